@@ -34,6 +34,7 @@ export async function hostCore(
       system.problemsChanged.listen((problems) => emit('desktop.problemsChanged', problems));
       return {
         'desktop.show': (request) => windows.show(request),
+        'desktop.painted': () => windows.painted.emit(),
         'desktop.hideQuick': () => windows.hideQuick(),
         'desktop.takeRequest': () => windows.takeRequest(),
         'desktop.choosePath': choosePath,

@@ -45,7 +45,7 @@ async function main(): Promise<void> {
   if (!isStartAtLogin()) windows.show({ window: firstWindow });
 
   // The core loads while the window's process starts.
-  const firstPaint = isStartAtLogin() ? undefined : windows.painted();
+  const firstPaint = isStartAtLogin() ? undefined : windows.firstPaint();
   const core = import('./host').then(({ hostCore }) => hostCore(paths, lock, windows, firstPaint));
   acceptPages(core);
   await core;

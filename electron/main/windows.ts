@@ -12,12 +12,12 @@ import { savedPlacement, savePlacement } from './window-bounds';
 /** Hidden, quick launch reopens at once; after this long its memory is worth more. */
 const KEEP_QUICK_MS = 5 * 60_000;
 
-const DRAW_MS = 50;
 const MAX_PAINT_WAIT_MS = 1000;
 
 /** The main window and quick launch. A closed one is destroyed, so the tray alone stays small. */
 export class Windows {
   readonly requested = new Signal();
+  readonly painted = new Signal();
   private main: BrowserWindow | undefined;
   private quick: BrowserWindow | undefined;
   private quickExpiry: NodeJS.Timeout | undefined;
@@ -39,11 +39,10 @@ export class Windows {
     this.requested.emit();
   }
 
-  /** Settles once the open window has had time to draw what it first asks for. */
-  async painted(): Promise<void> {
-    const page = (this.main ?? this.quick)?.webContents;
-    const loaded = new Promise<void>((resolve) => page?.once('did-finish-load', () => resolve()));
-    await Promise.race([loaded.then(() => sleep(DRAW_MS)), sleep(MAX_PAINT_WAIT_MS)]);
+  /** Settles once the open window shows its first rows, or has had ample time to. */
+  async firstPaint(): Promise<void> {
+    const painted = new Promise<void>((resolve) => this.painted.listen(resolve));
+    await Promise.race([painted, sleep(MAX_PAINT_WAIT_MS)]);
   }
 
   takeRequest(): WindowRequest | null {

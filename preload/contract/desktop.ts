@@ -30,6 +30,8 @@ export const desktopCalls = {
     input: z.extend(request, { window: z.enum(['main', 'quick']) }),
     output: noOutput,
   },
+  /** The page's first rows are on the screen, so the rest of the app may start. */
+  'desktop.painted': { access: OWNER, input: noInput, output: noOutput },
   'desktop.hideQuick': { access: OWNER, input: noInput, output: noOutput },
   /** A request waits to be taken, since the window that it is for may still be loading. */
   'desktop.takeRequest': { access: OWNER, input: noInput, output: z.nullable(request) },

@@ -11,6 +11,7 @@ import { Divider } from '../ui/divider';
 import { onDemand } from '../ui/on-demand';
 import { Announcer } from './announcer';
 import styles from './app.module.css';
+import { useHasPainted } from './first-paint';
 import { Notices } from './notices';
 import { CommandMenu, OVERLAYS, SCREENS, SessionView, Welcome } from './screens';
 
@@ -74,6 +75,7 @@ function WideApp(): ReactNode {
 
 function CurrentScreen(): ReactNode {
   const Screen = SCREENS[useLayout((layout) => layout.screen)];
+  if (!useHasPainted()) return null;
   if (!Screen) return <ShownSessions />;
   return (
     <div data-region className={styles.screen}>
@@ -91,7 +93,7 @@ function ShownSessions(): ReactNode {
     const session = byId.get(id);
     return session && (activeOnly ?? side) === side ? { session, side } : [];
   });
-  // Until the first rows are in, loading anything else would only hold them up.
+  // A session that was on show may be among those still to be found.
   if (sides.length === 0) return (complete || (shown.length === 0 && byId.size > 0)) && <Welcome />;
 
   return (
