@@ -122,7 +122,9 @@ export async function startCore(paths: Paths, lock: Lock, host: Host): Promise<C
 
   const roles = ['owner', 'tool'] as const;
   const tokens = new Map(roles.map((role) => [role, ensureToken(paths, role)]));
-  const server = await listen(paths.coreSocket, tokens, attach);
+  const server = await listen(paths, paths.coreSocket, tokens, (channel, { role, isSandboxed }) =>
+    dispatcher.attach(channel, isSandboxed ? 'tool' : role, { isSandboxed }),
+  );
 
   return {
     attach,

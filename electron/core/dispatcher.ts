@@ -72,10 +72,11 @@ export class Dispatcher {
     }
   };
 
-  attach(channel: Channel, role: Role, { isLocalOnly = false } = {}): void {
+  attach(channel: Channel, role: Role, { isLocalOnly = false, isSandboxed = false } = {}): void {
     const closing = new AbortController();
     const caller: Caller = {
       role,
+      isSandboxed,
       signal: closing.signal,
       emit: (name, payload) => channel.send({ type: 'event', name, payload }),
       sendBytes: (stream, data) => channel.send({ type: 'bytes', stream, data }),
@@ -138,7 +139,7 @@ export class Dispatcher {
         `The running Perch (${install.version}) has no call named ${name}. If you have just updated, run \`perch quit\` and try again.`,
       );
     }
-    if (!this.allows(spec.access, caller)) throw forbidden(name, caller.role);
+    if (!this.allows(spec.access, caller)) throw forbidden(name, caller);
 
     const parsed = z.safeParse(spec.input, input);
     if (!parsed.success) throw invalidInput(name, parsed.error);
@@ -163,7 +164,13 @@ function specOf(name: string): CallSpec | undefined {
   return Object.hasOwn(calls, name) ? calls[name as CallName] : undefined;
 }
 
-function forbidden(name: string, role: Role): PerchError {
+function forbidden(name: string, { role, isSandboxed }: Caller): PerchError {
+  if (isSandboxed) {
+    return new PerchError(
+      'forbidden',
+      `${name} is not allowed from a sandbox, or wherever else PERCH_HOME cannot be written. Run it in your own terminal.`,
+    );
+  }
   const reason =
     role === 'tool'
       ? 'from inside an agent. Run it in your own terminal, or set agents_control_perch = true in config.toml'

@@ -14,6 +14,8 @@ export type Emit = <Name extends EventName>(name: Name, payload: Payload<Name>) 
 /** One connection to the core. */
 export interface Caller {
   role: Role;
+  /** It cannot write in PERCH_HOME, so nothing may be run for it that it has chosen freely. */
+  isSandboxed: boolean;
   /** Aborts when the connection closes. */
   signal: AbortSignal;
   /** Sends an event to this caller alone. */

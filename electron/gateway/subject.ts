@@ -56,7 +56,9 @@ export function gatewaySubject(
         options: { ...options, file: options.file && requireFile(options.file) },
         signal: caller.signal,
       };
-      serveStream(new Session(gateway, client, await builtInFor?.(client)), caller, stream);
+      // Its flags, directory and variables would give code rights that it lacks itself.
+      const builtIn = caller.isSandboxed ? undefined : await builtInFor?.(client);
+      serveStream(new Session(gateway, client, builtIn), caller, stream);
     },
     'gateway.httpAccess': () => http.access(),
     'gateway.rotateToken': () => http.rotateToken(),

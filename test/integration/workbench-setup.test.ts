@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
+import { connect } from '../../electron/core/socket/connect';
+import { Client } from '../../preload/contract/client';
 import { test as base } from '../support/fixtures';
 import { bridgesFixture, configure } from '../support/gateway';
 import { fromSetUp } from '../support/perch';
@@ -237,6 +239,33 @@ test('the mode, the switch and the flags decide whether send runs', async ({ per
   const free = await Sender.open(bridges, ['--no-sandbox']);
   expect(await free.text(write)).toBe('[done]');
   expect(fs.existsSync(join(perch.home, 'made'))).toBe(true);
+});
+
+test("a command in an agent's sandbox gets no more by reading Perch's tokens", async ({
+  perch,
+  bridges,
+}) => {
+  const { id } = await perch.json('sessions', 'new', 'shell');
+  // As Codex's is with the network on: all files can be read, and all sockets reached.
+  const wrapper = ['bwrap', '--ro-bind', '/', '/', '--dev', '/dev', '--die-with-parent'];
+  const confined = await Sender.open(bridges, ['--no-sandbox'], { wrapper });
+  expect(await confined.client.toolNames()).toEqual([]);
+  await expect(confined.send({ python: '1' })).rejects.toThrow('send');
+
+  perch.wrapper = wrapper;
+  const typed = await perch.run(['sessions', 'send', id, 'true']);
+  const listed = await perch.run(['sessions', 'list']);
+  perch.wrapper = [];
+  expect(typed).toMatchObject({ code: 1, stderr: expect.stringContaining('from a sandbox') });
+  expect(listed.code).toBe(0);
+
+  // The daemon's token, with the mark made where the daemon does not look.
+  perch.write('elsewhere/daemon.token', fs.readFileSync(join(perch.paths.run, 'daemon.token')));
+  const link = await connect({ ...perch.paths, run: join(perch.home, 'elsewhere') }, 'daemon');
+  await expect(new Client(link.channel).call('list')).rejects.toMatchObject({
+    code: 'disconnected',
+  });
+  expect(fs.readdirSync(perch.paths.run).filter((name) => name.startsWith('hello'))).toEqual([]);
 });
 
 test('warmup reports each language, and fails if one does', async ({ perch }) => {

@@ -12,6 +12,8 @@ const SPEC = 'io.modelcontextprotocol/';
 export interface ClientOptions {
   /** What follows `perch`. */
   args?: string[];
+  /** A command that it goes through, such as a sandbox. */
+  wrapper?: string[];
   cwd?: string;
   /** In place of the user's environment, not added to it. */
   env?: NodeJS.ProcessEnv;
@@ -157,7 +159,8 @@ export class Bridges {
   /** Starts `perch bridge`, or whatever `args` says, and sends it nothing. */
   spawn(options: ClientOptions = {}): StdioClient {
     const { args = ['bridge'], cwd = this.perch.project, env = this.perch.env } = options;
-    const child = spawn(process.execPath, [CLI, ...args], { cwd, env });
+    const [program, ...rest] = [...(options.wrapper ?? []), process.execPath, CLI, ...args];
+    const child = spawn(program, rest, { cwd, env });
     const client = new StdioClient(child, options);
     this.clients.push(client);
     return client;

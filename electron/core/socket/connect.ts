@@ -19,7 +19,7 @@ export async function connect(paths: Paths, role: TokenName): Promise<Link | und
     await once(socket, 'connect');
     return {
       channel: connection,
-      peer: await greet(connection, role, readToken(paths, role) ?? ''),
+      peer: await greet(paths, connection, role, readToken(paths, role) ?? ''),
     };
   } catch (error) {
     const hungUp = socket.destroyed;

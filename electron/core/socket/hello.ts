@@ -3,7 +3,9 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { PerchError } from '../../../preload/contract/errors';
 import { install } from '../install';
+import type { Paths } from '../paths';
 import type { Connection } from './connection';
+import { leaveMark, takeMark } from './marks';
 import { isSameSecret } from './tokens';
 
 /** Versions of what follows the hello. The highest that both sides know is used. */
@@ -28,7 +30,19 @@ interface Welcome extends Peer {
   proof: string;
 }
 
-export async function greet(connection: Connection, role: string, token: string): Promise<Peer> {
+/** What a caller has proved. */
+export interface Standing<Role> {
+  role: Role;
+  /** It could read its token, but not write beside it. */
+  isSandboxed: boolean;
+}
+
+export async function greet(
+  paths: Paths,
+  connection: Connection,
+  role: string,
+  token: string,
+): Promise<Peer> {
   const nonce = newNonce();
   connection.sendHello({ protocols: PROTOCOLS, role, nonce } satisfies Greeting);
 
@@ -37,17 +51,18 @@ export async function greet(connection: Connection, role: string, token: string)
   if (!isProof(welcome.proof, token, 'listener', exchange)) {
     throw new PerchError('impostor', "What listens on Perch's socket does not hold Perch's token.");
   }
+  leaveMark(paths, String(welcome.nonce));
   connection.sendHello({ proof: prove(token, 'caller', exchange) });
 
   const { pid, version, protocol } = welcome as Welcome;
   return { pid, version, protocol };
 }
 
-/** Returns the role that the caller has proved. */
 export async function welcome<Role extends string>(
+  paths: Paths,
   connection: Connection,
   tokens: ReadonlyMap<Role, string>,
-): Promise<Role> {
+): Promise<Standing<Role>> {
   const greeting = await connection.readHello<Greeting>();
   const role = greeting.role as Role;
   const token = tokens.get(role);
@@ -64,9 +79,10 @@ export async function welcome<Role extends string>(
     proof: prove(token, 'listener', exchange),
   } satisfies Welcome);
 
-  const { proof } = await connection.readHello<{ proof: string }>();
+  const { proof } = await connection.readHello<{ proof: string }>().catch(() => ({ proof: '' }));
+  const isSandboxed = !takeMark(paths, nonce);
   if (!isProof(proof, token, 'caller', exchange) || protocol === null) throw refused();
-  return role;
+  return { role, isSandboxed };
 }
 
 function newNonce(): string {

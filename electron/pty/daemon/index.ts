@@ -22,8 +22,11 @@ async function main(): Promise<void> {
 
   const daemon = new DaemonServer(basename(__dirname), () => server.close());
   const tokens = new Map([['daemon', token]]);
-  const server: Server = await listen(paths.daemonSocket, tokens, (channel) =>
-    daemon.serve(channel),
+  const server: Server = await listen(
+    paths,
+    paths.daemonSocket,
+    tokens,
+    (channel, { isSandboxed }) => (isSandboxed ? channel.close() : daemon.serve(channel)),
   );
 
   setInterval(() => daemon.isUnused && daemon.leave(), UNUSED_CHECK_MS);
