@@ -7,6 +7,7 @@ import { core } from '../core';
 import { showError } from '../ui/toast';
 import { createXterm } from './create-xterm';
 import { drawWithGpu } from './gpu';
+import { keepInputMethodInOrder } from './input-method';
 import { OrderedOutput } from './output';
 import { readClipboard, readTransfer } from './paste';
 import { SharedSize } from './shared-size';
@@ -46,7 +47,10 @@ export class TerminalDisplay {
 
   show(host: HTMLElement): void {
     host.append(this.element);
-    if (!this.xterm.element) this.xterm.open(this.element);
+    if (!this.xterm.element) {
+      this.xterm.open(this.element);
+      keepInputMethodInOrder(this.xterm);
+    }
     this.webgl = drawWithGpu(this.xterm, () => this.fitSoon());
     // An observer first reports once the panes around it have been laid out.
     this.hasOfferedRoom = false;

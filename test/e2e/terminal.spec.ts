@@ -95,6 +95,21 @@ test('an input method gives each syllable once, and its Enter submits nothing', 
   await compose('ㅇ요', { confirmWithEnter: true });
   await expect.poll(input).toBe('안녕하세요');
 
+  // A busy page takes all the keys that have queued up before it runs any timer.
+  const blocked = page.waitForEvent('console');
+  const unblocked = page.evaluate(() => {
+    console.log('busy');
+    for (const end = Date.now() + 300; Date.now() < end; );
+  });
+  await blocked;
+  const queued = [...'가나다'].flatMap((text) => [
+    press('KeyA'),
+    ime.send('Input.imeSetComposition', { text, selectionStart: 1, selectionEnd: 1 }),
+    ime.send('Input.insertText', { text }),
+  ]);
+  await Promise.all([unblocked, ...queued, page.keyboard.press('Enter')]);
+  await expect.poll(input).toBe('안녕하세요가나다\r');
+
   await page.keyboard.press(`${MOD}+N`);
   const task = page.getByRole('textbox', { name: 'Task' });
   await page.getByRole('combobox', { name: 'Directory' }).fill('/no/such/folder');
