@@ -1,3 +1,5 @@
+import { SEED } from './harness';
+
 const EVERYDAY_WORDS = `the a to of and in is it that for not with this test error file function
   request when should value cache build type return server retry timeout query branch schema queue
   login parser worker config token migration handler`.split(/\s+/);
@@ -13,7 +15,7 @@ const RIMES = 'a an ar e el en er i in is o on or u un y'.split(' ');
 
 /** Seeded text in which a few words are everywhere and most are rare. */
 export class Prose {
-  private state = 20260601;
+  private state = SEED;
   private readonly words = [...EVERYDAY_WORDS, ...this.many(40_000, () => this.invent())];
   private readonly log = this.many(100_000, () => this.logLine()).join('\n');
 

@@ -8,6 +8,7 @@ import type { Provider } from '../../preload/contract/providers';
 import { jsonl } from '../support/transcripts';
 import { Prose } from './corpus-prose';
 import { WRITERS } from './corpus-writers';
+import { SEED } from './harness';
 
 const MEDIAN_BYTES = 130_000;
 const HUGE_BYTES = 46_000_000;
@@ -39,6 +40,8 @@ export interface CorpusSession {
 
 export interface Corpus {
   sessions: CorpusSession[];
+  /** Stands for the user's home folder. */
+  home: string;
   /** The folders that hold the transcripts. */
   folders: string[];
   /** Points Perch at the corpus: `Object.assign(perch.env, corpus.env)`. */
@@ -47,7 +50,7 @@ export interface Corpus {
 
 /** Writes the corpus on first use, about 1.1 GB for 2,000 sessions, and keeps it for later runs. */
 export function loadCorpus(count = 2000): Corpus {
-  const home = join(CACHE, `corpus-${count}`);
+  const home = join(CACHE, `corpus-${count}-${SEED}`);
   const manifest = join(home, `sessions-${generatorVersion()}.json`);
   if (!fs.existsSync(manifest)) {
     console.error(`  Writing ${count} sessions to ${home}`);
@@ -63,7 +66,7 @@ export function loadCorpus(count = 2000): Corpus {
     PI_CODING_AGENT_DIR: join(home, '.pi/agent'),
   };
   const sessions = JSON.parse(fs.readFileSync(manifest, 'utf8'));
-  return { sessions, env, folders: Object.values(env) };
+  return { sessions, home, env, folders: Object.values(env) };
 }
 
 function generatorVersion(): string {

@@ -1,5 +1,14 @@
 import { table } from '../../electron/cli/output';
 
+/** The value of `--NAME=VALUE` on the command line. */
+export function option(name: string): string | undefined {
+  const prefix = `--${name}=`;
+  return process.argv.find((arg) => arg.startsWith(prefix))?.slice(prefix.length);
+}
+
+/** All generated input follows from it. */
+export const SEED = Number(option('seed') ?? 20260601);
+
 export interface Row {
   name: string;
   unit: 'ms' | 'MiB' | 'KB' | '%' | 'descriptors';

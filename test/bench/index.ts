@@ -1,4 +1,4 @@
-// npm run bench -- [SUBJECT...] [--FLAG...]
+// npm run bench -- [SUBJECT...] [--seed=NUMBER] [--FLAG...]
 import { readdirSync } from 'node:fs';
 import { Bench } from './harness';
 

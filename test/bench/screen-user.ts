@@ -1,0 +1,88 @@
+// Someone at a page, whose every action is timed inside it: from the input event to the frame after
+// the one that shows the result.
+import type { Locator, Page } from '@playwright/test';
+import type { Note } from './tours';
+
+const GIVE_UP_MS = 8000;
+
+/** A CSS selector, and any text that the element must hold. */
+type Sign = string | [selector: string, text: string];
+
+// A string, since a compiled function would call helpers that the page does not have.
+const WATCH = `(selector, text = '') => {
+  const isShown = () =>
+    [...document.querySelectorAll(selector)].some((each) => each.textContent.includes(text));
+  if (isShown()) throw new Error(selector + ' is shown before the action');
+
+  let start;
+  for (const type of ['pointerdown', 'keydown', 'input']) {
+    addEventListener(type, (event) => (start ??= event.timeStamp), { capture: true, once: true });
+  }
+  window.timed = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error('Nothing matched ' + selector)), ${GIVE_UP_MS});
+    (function look() {
+      if (isShown()) setTimeout(() => resolve(performance.now() - (start ?? 0)));
+      else requestAnimationFrame(look);
+    })();
+  });
+}`;
+
+export class ScreenUser {
+  constructor(
+    readonly page: Page,
+    readonly kind: 'window' | 'browser' | 'phone',
+    readonly note: Note,
+  ) {
+    page.setDefaultTimeout(GIVE_UP_MS);
+  }
+
+  /** Loads the page as if for the first time, so that each screen's code is yet to run. */
+  async startOver(): Promise<this> {
+    const { page } = this;
+    await page.evaluate(`for (const key of ['layout', 'list']) localStorage.removeItem(key)`);
+    await page.reload();
+    if (this.kind === 'phone') await this.button('Sessions').click();
+    await page.locator('[role=treeitem]').first().waitFor();
+    return this;
+  }
+
+  async time(step: string, action: () => Promise<unknown>, sign: Sign): Promise<void> {
+    await this.page.evaluate(`(${WATCH})(...${JSON.stringify([sign].flat())})`);
+    await action();
+    this.note(step, await this.page.evaluate('window.timed'));
+  }
+
+  click(step: string, name: string, sign: Sign): Promise<void> {
+    return this.time(step, () => this.button(name).click(), sign);
+  }
+
+  fill(step: string, label: string, text: string, sign: Sign): Promise<void> {
+    return this.time(step, () => this.field(label).fill(text), sign);
+  }
+
+  press(step: string, keys: string, sign: Sign): Promise<void> {
+    return this.time(step, () => this.page.keyboard.press(keys), sign);
+  }
+
+  /** Runs a command from the palette. */
+  async command(step: string, title: string, sign: Sign): Promise<void> {
+    await this.page.keyboard.press('Control+Shift+K');
+    await this.field('Command or session').fill(title);
+    await this.press(step, 'Enter', sign);
+  }
+
+  /** Finds a session, and opens it. */
+  async open(step: string, id: string, sign: Sign): Promise<void> {
+    await this.field('Search sessions').fill(id);
+    const row = this.page.locator('[role=treeitem]', { hasText: id });
+    await this.time(step, () => row.click(), sign);
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true }).last();
+  }
+
+  field(label: string): Locator {
+    return this.page.locator(`:is(input, textarea, select)[aria-label="${label}"]`).last();
+  }
+}

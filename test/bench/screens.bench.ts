@@ -1,0 +1,50 @@
+// Each screen and its main actions. --in=window, --in=browser or --in=phone chooses one of the three.
+import { DESKTOP, launchChromium, PHONE } from '../support/chromium';
+import { ROOT } from '../support/perch';
+import { serve } from '../support/web';
+import { type Bench, elapsedMs, option } from './harness';
+import { RunningApp } from './running-app';
+import { SCREEN_TOURS } from './screen-tours';
+import { ScreenUser } from './screen-user';
+import { type Note, timeTours, type Way } from './tours';
+import type { Workload } from './workload';
+
+async function inWindow(work: Workload, note: Note): Promise<Way<ScreenUser>> {
+  const app = new RunningApp(ROOT, work.perch.env);
+  const user = new ScreenUser(await app.page(), 'window', note);
+  // The app has taken over from the headless core.
+  work.core = await work.perch.connect();
+  return { begin: () => user.startOver() };
+}
+
+function inChromium(kind: 'browser' | 'phone') {
+  return async ({ perch }: Workload, note: Note): Promise<Way<ScreenUser>> => {
+    const web = await serve(perch);
+    const browser = await launchChromium();
+    const page = await browser.newPage(kind === 'phone' ? PHONE : DESKTOP);
+    const user = new ScreenUser(page, kind, note);
+    await page.goto(web.link);
+    await page.locator('main h1').waitFor();
+    return {
+      async begin() {
+        note('Load the list', await elapsedMs(() => user.startOver()));
+        return user;
+      },
+      async close() {
+        await browser.close();
+        await web.stop();
+      },
+    };
+  };
+}
+
+const WAYS = { window: inWindow, browser: inChromium('browser'), phone: inChromium('phone') };
+
+export default async function screens(bench: Bench): Promise<void> {
+  for (const kind of option('in')?.split(',') ?? Object.keys(WAYS)) {
+    for (const [step, { small, large }] of await timeTours(SCREEN_TOURS, WAYS[kind])) {
+      const floor = { name: 'small', value: small };
+      bench.report({ name: `${step}: ${kind}, large`, unit: 'ms', measured: large, floor });
+    }
+  }
+}

@@ -1,0 +1,149 @@
+// One user's machine with something in every feature, made from the seed. Each part is set up when a
+// tour first asks for it.
+import fs from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { CoreClient } from '../../preload/contract';
+import { installAgents } from '../support/agents';
+import { Bridges, configure, local } from '../support/gateway';
+import { Repo } from '../support/git';
+import type { MockModel } from '../support/mock-model';
+import { Perch } from '../support/perch';
+import { Sshd } from '../support/sshd';
+import { freePort } from '../support/web';
+import { type Corpus, loadCorpus } from './corpus';
+import { Prose } from './corpus-prose';
+
+export const SIZES = {
+  small: { sessions: 20, servers: 2, items: 10, textBytes: 1000, files: 10, calls: 10 },
+  large: { sessions: 2000, servers: 10, items: 1000, textBytes: 1e6, files: 1000, calls: 1000 },
+};
+
+type Size = typeof SIZES.small;
+
+const ITEMS_OF_OTHER_SERVERS = 10;
+
+export class Workload {
+  readonly perch = new Perch();
+  readonly prose = new Prose();
+  readonly bridges = new Bridges(this.perch);
+  /** The command of the server `main`, whose items are `item_0` and so on. */
+  readonly server: string[];
+  readonly corpus: Corpus;
+  core: CoreClient;
+  private model: MockModel;
+  private readonly parts = new Map<string, Promise<unknown>>();
+  private readonly endings: (() => Promise<void>)[] = [];
+
+  constructor(readonly size: Size) {
+    this.corpus = loadCorpus(size.sessions);
+    this.server = this.writeServer('main', size.items);
+  }
+
+  async start(): Promise<void> {
+    const { perch, size, prose } = this;
+    this.linkHistory(perch);
+    this.model = await installAgents(perch);
+
+    const servers = { main: local(this.server, { tags: ['work'] }) };
+    for (let number = 1; number < size.servers; number++) {
+      servers[`other${number}`] = local(this.writeServer(`other${number}`, ITEMS_OF_OTHER_SERVERS));
+    }
+    configure(perch, { workbench: true, servers, gateway: { http: true, port: await freePort() } });
+
+    const mcpServers = { notes: local(this.writeServer('notes', ITEMS_OF_OTHER_SERVERS)) };
+    const notes = prose.output(size.textBytes).split('\n');
+    perch.write('.cursor/mcp.json', JSON.stringify({ mcpServers, notes }, null, 2));
+
+    await perch.cli('sessions', 'search', 'anything');
+    await perch.cli('inspect');
+    this.core = await perch.connect();
+  }
+
+  /** A shell in a worktree, with changed files and a full scrollback. */
+  shell(): Promise<{ id: string; work: Repo }> {
+    return this.once('shell', async () => {
+      const { perch, core, size, prose } = this;
+      const names = Array.from({ length: size.files }, (_, at) => `src/${at % 20}/file-${at}.ts`);
+      const files = names.map((name) => [name, prose.output(prose.spread(4000, 0.8))]);
+      const main = Repo.create(perch.project, perch.env, Object.fromEntries(files));
+      const log = perch.write('log', prose.output(size.textBytes));
+
+      const { id } = await core.call('sessions.new', {
+        provider: 'shell',
+        cwd: main.path,
+        worktree: { name: 'edits' },
+        options: { args: ['-c', `cat ${log}; exec bash --norc`] },
+      });
+      await core.call('sessions.rename', { id, name: 'Busy shell' });
+      const work = main.at((await core.call('sessions.get', { id })).cwd);
+      work.write(Object.fromEntries(files.map(([name, text]) => [name, `// Edited\n${text}`])));
+      return { id, work };
+    });
+  }
+
+  /** Archives the last quarter of the corpus. */
+  archive(): Promise<void> {
+    return this.once('archive', async () => {
+      for (const { id } of this.corpus.sessions.slice(-this.size.sessions / 4)) {
+        await this.core.call('sessions.archive', { id, archived: true });
+      }
+    });
+  }
+
+  fillFeed(): Promise<void> {
+    return this.once('feed', async () => {
+      const client = await this.bridges.open();
+      for (let call = 0; call < this.size.calls; call++) await client.call('other1__item_0');
+    });
+  }
+
+  /** Another machine with as long a history, which `ssh build` reaches. */
+  host(): Promise<void> {
+    return this.once('host', async () => {
+      const there = new Perch();
+      this.linkHistory(there);
+      const sshd = await new Sshd(there).start();
+      this.endings.push(() => sshd.stop().then(() => there.dispose()));
+      sshd.introduce(this.perch, 'build');
+      await there.cli('sessions', 'search', 'anything');
+    });
+  }
+
+  async dispose(): Promise<void> {
+    await this.bridges.dispose();
+    await this.perch.dispose();
+    this.model?.stop();
+    for (const end of this.endings) await end();
+  }
+
+  private once<Part>(name: string, make: () => Promise<Part>): Promise<Part> {
+    if (!this.parts.has(name)) this.parts.set(name, make());
+    return this.parts.get(name) as Promise<Part>;
+  }
+
+  /** Hard links, so that a tour can add and delete sessions. TMPDIR must be on the cache's disk. */
+  private linkHistory({ home }: Perch): void {
+    for (const { file } of this.corpus.sessions) {
+      const link = join(home, relative(this.corpus.home, file));
+      fs.mkdirSync(dirname(link), { recursive: true });
+      fs.linkSync(file, link);
+    }
+  }
+
+  private writeServer(server: string, count: number): string[] {
+    const { prose } = this;
+    const items = Array.from({ length: count }, (_, at) => ({
+      name: `item_${at}`,
+      description: prose.sentences(3),
+    }));
+    const properties = { query: { type: 'string', description: prose.sentences(1) } };
+    const catalogue = {
+      tools: items.map((item) => ({ ...item, inputSchema: { type: 'object', properties } })),
+      resources: items.map((item) => ({ ...item, uri: `${server}://${item.name}` })),
+      prompts: items.map((item) => ({ ...item, arguments: [{ name: 'query' }] })),
+      text: prose.output(server === 'main' ? this.size.textBytes : 100),
+    };
+    const file = this.perch.write(`${server}.json`, JSON.stringify(catalogue));
+    return [process.execPath, join(import.meta.dirname, 'catalogue-server.mjs'), file];
+  }
+}
