@@ -21,11 +21,17 @@ export function userFileOf(id: ClientId, env: Env): string | undefined {
   }
 }
 
+/** A folder that is there once the client has been used. Empty if that cannot be told. */
+export function ownFolderOf(id: ClientId, env: Env): string {
+  const file = userFileOf(id, env);
+  return CLIENTS[id].ownFolder?.(env) ?? (file ? dirname(file) : '');
+}
+
 async function detect(id: ClientId, env: Env): Promise<DetectedClient> {
   const client = CLIENTS[id];
   const file = userFileOf(id, env) ?? '';
   const programs = client.programs.map((name) => which(name, { path: env.PATH, nothrow: true }));
-  const folder = client.ownFolder?.(env) ?? (file && dirname(file));
+  const folder = ownFolderOf(id, env);
   return {
     client: id,
     foundAt: (await Promise.all(programs)).find(Boolean) ?? [folder, file].find(existsSync) ?? null,

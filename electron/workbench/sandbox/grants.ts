@@ -12,7 +12,11 @@ export interface Project {
   warnings: string[];
 }
 
-export function profileGrants(setup: Setup, project: Project, codexState: unknown): Grants {
+export function profileGrants(
+  setup: Setup,
+  project: Project,
+  codexState: unknown,
+): Grants & { isInherited: boolean } {
   const inherited = codexState ? codexGrants(codexState, project.path, setup.env) : undefined;
   if (codexState && !inherited) {
     project.warnings.push("Codex's permissions could not be understood, so the fallback applies.");
@@ -29,7 +33,11 @@ export function profileGrants(setup: Setup, project: Project, codexState: unknow
     if (path === project.path && holdsHome(path)) project.warnings.push(tooWide(path));
     return holdsHome(path) || leavesProject(rule.path, project) ? [] : [optional(path, 'write')];
   });
-  return { rules, hasNetwork: inherited?.hasNetwork ?? false };
+  return {
+    rules,
+    hasNetwork: inherited?.hasNetwork ?? false,
+    isInherited: inherited !== undefined,
+  };
 }
 
 /** The rules of `[sandbox.filesystem]` and `--writable-root`. */

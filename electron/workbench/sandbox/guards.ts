@@ -5,26 +5,34 @@ import { isWithin } from '../../core/paths';
 import { repositoryRoot } from '../../gateway/projects/checkout';
 import { cacheFolder, scratchRoot } from '../folders';
 import type { Setup } from '../setup';
+import { CLIENT_SETTINGS } from './client-settings';
 import type { Project } from './grants';
 import { accessAt, ancestorsOf, combine, optional, type Rule, realPath } from './rules';
 
 /** What is written to these in a project later runs outside the sandbox. */
 const PROTECTED_FOLDERS = ['.git', '.agents', '.codex', '.aws', '.claude', '.perch'];
-const PROTECTED_IF_PRESENT = ['.mcp.json', '.pi', '.cursor', '.gemini', '.vscode'];
 
-/** What stays read-only in a writable project, unless one of the user's exceptions lifts it. */
-export function projectGuards(project: Project, base: Rule[], exceptions: Rule[]): Rule[] {
+/**
+ * What stays read-only in a writable project, unless one of the user's exceptions lifts it. `reserved`
+ * names the clients' settings that code must not make either.
+ */
+export function projectGuards(
+  project: Project,
+  base: Rule[],
+  exceptions: Rule[],
+  reserved: string[],
+): Rule[] {
   const granted = combine(base, exceptions);
   if (accessAt(granted, project.path) !== 'write') return [];
 
-  const folders = PROTECTED_FOLDERS.map((name) => join(project.path, name));
+  const folders = [...PROTECTED_FOLDERS, ...reserved].map((name) => join(project.path, name));
   const ifPresent = [
-    ...PROTECTED_IF_PRESENT.map((name) => join(project.path, name)),
+    ...CLIENT_SETTINGS.map((name) => join(project.path, name)),
     ...submoduleEntrances(repositoryRoot(project.path) ?? project.path),
   ];
   const guards: Rule[] = [
-    ...folders.map((path): Rule => ({ path: realPath(path), access: 'read' })),
     ...ifPresent.map((path) => optional(realPath(path), 'read')),
+    ...folders.map((path): Rule => ({ path: realPath(path), access: 'read' })),
   ];
 
   const isLifted = (path: string): boolean =>

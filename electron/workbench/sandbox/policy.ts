@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isWithin } from '../../core/paths';
 import { repositoryRoot } from '../../gateway/projects/checkout';
 import type { Setup } from '../setup';
+import { settingsInUse } from './client-settings';
 import { credentialPaths } from './credentials';
 import { exceptionsOf, type Project, profileGrants } from './grants';
 import { projectGuards, withOwnLimits } from './guards';
@@ -23,7 +24,9 @@ export function policyFor(setup: Setup, codexState?: unknown): Policy {
   const base = withHidden(profile.rules, hidden, exceptions, project.path);
 
   const isWritingProfile = profile.rules.some(({ access }) => access === 'write');
-  const guards = isWritingProfile ? projectGuards(project, base, exceptions) : [];
+  // Codex's own commands can make these, so placeholders would only be in the user's way.
+  const reserved = profile.isInherited ? [] : settingsInUse({ ...loginEnv, ...env });
+  const guards = isWritingProfile ? projectGuards(project, base, exceptions, reserved) : [];
   const rules = withOwnLimits(setup, project.path, combine(base, guards, exceptions));
 
   const { network } = settings.sandbox;
