@@ -9,8 +9,8 @@ import { canAnswer, type LogMessage, type Request } from './request';
 const FIRST_CALL_MS = 1000;
 /** How long a question waits for the other clients' calls to finish. */
 const ELIMINATION_MS = 30_000;
-/** Many servers go on with a call that was cancelled. For this long, it may still ask. */
-const ABANDONED_MS = 30_000;
+
+const SEVERAL = {};
 
 /** The requests that share one connection. */
 export class Callers {
@@ -22,12 +22,19 @@ export class Callers {
   private readonly asks = new Map<string, boolean>();
   /** The requests that a question has been put to. */
   private readonly asked = new WeakSet<Request>();
-  /** The clients that have lately given up on a call that may yet ask. */
-  private readonly abandoners = new Map<object, NodeJS.Timeout>();
+  /**
+   * The client that has given up on a call that may yet ask, or `SEVERAL`. Many servers go on with
+   * such a call, and none says when it is over, so this lasts as long as the connection.
+   */
+  private abandoner: object | undefined;
   private undecided = 0;
   private lastTag = 0;
 
-  constructor(private readonly label: string) {}
+  constructor(
+    private readonly label: string,
+    /** Asks for a new connection, since questions on this one can no longer be told apart. */
+    private readonly onSpoiled: () => void,
+  ) {}
 
   get size(): number {
     return this.waiting.size + this.running.size;
@@ -73,7 +80,11 @@ export class Callers {
   /** Puts a server's question to the caller whose request raised it. */
   async ask(question: InputRequest, tag?: number): Promise<unknown> {
     const carriers = await this.carriersOf(tag);
-    if (!tag && carriers[0] && this.mayBeAnothers(carriers[0])) throw this.ambiguous([]);
+    const [carrier] = carriers;
+    if (!tag && carrier && canAnswer(carrier, question) && this.mayBeAnothers(carrier)) {
+      this.onSpoiled();
+      throw this.ambiguous([]);
+    }
     return this.put(question, carriers);
   }
 
@@ -143,13 +154,11 @@ export class Callers {
   }
 
   private abandon(caller: object): void {
-    clearTimeout(this.abandoners.get(caller));
-    const forget = setTimeout(() => this.abandoners.delete(caller), ABANDONED_MS);
-    this.abandoners.set(caller, forget.unref());
+    this.abandoner = this.mayBeAnothers({ caller }) ? SEVERAL : caller;
   }
 
   private mayBeAnothers({ caller }: Request): boolean {
-    return [...this.abandoners.keys()].some((other) => other !== caller);
+    return this.abandoner !== undefined && this.abandoner !== caller;
   }
 
   private ambiguous(suspects: Request[]): PerchError {

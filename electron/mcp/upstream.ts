@@ -172,7 +172,7 @@ export class Upstream {
 
   private open(): Link {
     const stop = new AbortController();
-    const requests = new Callers(this.label);
+    const requests: Callers = new Callers(this.label, () => this.retire(link));
     const opened = import('./connect').then(({ connect }) =>
       connect({
         ...this.context,

@@ -53,14 +53,19 @@ describe('a question that names no call', () => {
     for (const { ask } of calls) expect(ask).not.toHaveBeenCalled();
   });
 
-  test('is not put to another client while a cancelled call may still be running', async () => {
-    const callers = new Callers('shop');
+  test('is not put to another client, however long ago a call was cancelled', async () => {
+    const reconnect = vi.fn();
+    const callers = new Callers('shop', reconnect);
     call(callers, ana, 'buy').cancel();
+    const again = call(callers, ana, 'buy');
+    expect(await callers.ask(QUESTION)).toBe('answered in buy');
+    again.finish();
+    expect(reconnect).not.toHaveBeenCalled();
+
+    await vi.advanceTimersByTimeAsync(600 * MINUTE_MS);
     call(callers, ben, 'sell');
     await expect(callers.ask(QUESTION)).rejects.toMatchObject({ code: 'ambiguous_question' });
-
-    await vi.advanceTimersByTimeAsync(30_000);
-    expect(await callers.ask(QUESTION)).toBe('answered in sell');
+    expect(reconnect).toHaveBeenCalledOnce();
   });
 
   test('outlives another call of the same client', async () => {
