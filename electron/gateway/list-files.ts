@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readIfPresent, writeOwnFile } from '../core/files';
+import { readCache, writeOwnFile } from '../core/files';
 import type { Context } from '../core/subject';
 import type { Definition } from '../mcp/definition';
 import type { Lists } from '../mcp/lists';
@@ -36,7 +36,7 @@ export class ListFiles {
   }
 
   read(key: string): Saved | undefined {
-    const saved = this.attempt(() => JSON.parse(readIfPresent(this.fileOf(key)) ?? 'null'));
+    const saved = readCache<Saved>(this.fileOf(key));
     return Array.isArray(saved?.lists?.tools) ? saved : undefined;
   }
 
@@ -71,12 +71,11 @@ export class ListFiles {
     return join(this.folder, `${key}.json`);
   }
 
-  private attempt<Result>(work: () => Result): Result | undefined {
+  private attempt(work: () => void): void {
     try {
-      return work();
+      work();
     } catch (error) {
       this.context.log('The cache of server lists failed', error);
-      return undefined;
     }
   }
 }

@@ -29,6 +29,24 @@ export const CLIENT_NAMES: Record<ClientId, string> = {
   copilot: 'Copilot CLI',
 };
 
+/** What clients call themselves in an MCP handshake, where that is not their usual name. */
+const HANDSHAKE_NAMES = new Map<string, ClientId>([
+  ['codex-mcp-client', 'codex'],
+  ['claude-code', 'claude'],
+  ['claude-ai', 'claude-desktop'],
+  ['cursor-vscode', 'cursor'],
+  ['Visual Studio Code', 'vscode'],
+  ['gemini-cli-mcp-client', 'gemini'],
+  ['opencode', 'opencode'],
+  ['windsurf-client', 'windsurf'],
+  ['github-copilot-developer', 'copilot'],
+]);
+
+export function usualClientName({ name, title }: { name: string; title?: string }): string {
+  const known = HANDSHAKE_NAMES.get(name);
+  return known ? CLIENT_NAMES[known] : title || name;
+}
+
 export const CLIENT_TRANSPORTS = ['bridge', 'http', 'stdio'] as const;
 
 export type ClientTransport = (typeof CLIENT_TRANSPORTS)[number];

@@ -77,6 +77,8 @@ test('Claude Code, Codex and pi call a protected server at once, on one sign-in 
     expect(JSON.stringify(results)).toContain(`from-${agent}`);
 
   const count = (method: string) => wiki.methodsSeen.filter((each) => each === method).length;
+  const callers = (await perch.json('feed')).map(({ client }) => client);
+  expect(callers).toEqual(expect.arrayContaining(['Claude Code', 'Codex', 'pi']));
   expect([count('server/discover'), count('tools/call')]).toEqual([1, 4]);
   expect(outside.pagesOpened).toHaveLength(1);
   expect(wiki.grants).toHaveLength(1);

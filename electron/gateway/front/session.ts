@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Implementation, LoggingLevel, Notification } from '@modelcontextprotocol/server';
+import { usualClientName } from '../../../preload/contract/client-names';
 import { PerchError } from '../../../preload/contract/errors';
 import { CLIENT_INFO } from '../../mcp/identity';
 import { reaches } from '../../mcp/relay';
@@ -64,7 +65,7 @@ export class Session {
 
     const { client } = this;
     const { scope = {}, name } = client.options;
-    client.name = name ?? info?.name ?? client.name;
+    client.name = name ?? (info ? usualClientName(info) : client.name);
     const leave = this.gateway.controls.clients.join({
       name: client.name,
       version: info?.version,
