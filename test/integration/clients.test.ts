@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { TEST_SERVER } from '../support/mcp';
-import { isAlive } from '../support/perch';
+import { CLI, isAlive } from '../support/perch';
 import { storedEntries, test } from '../support/sign-in';
 
 const read = (file: string) => fs.readFileSync(file, 'utf8');
@@ -22,6 +22,7 @@ test('configure-client previews, writes, warms up and undoes, all without a core
   expect(await failure('codex', '--pin-version', 'latest')).toContain('needs --npx');
   expect(await failure('codex', '--npx', 'a', '--pin-version', '^1')).toContain('exact version');
 
+  perch.write('bin/npx', `#!/bin/sh\necho "$2"; shift 2; exec node "${CLI}" "$@"\n`, 0o755);
   const flags = ['--npx', '@acme/perch', '--pin-version', 'v1.2.3', '--no-auto-load'];
   const serverArgs = ['--', '-c', 'languages=["sql"]'];
   const { entries, warmup } = await perch.json(
@@ -35,7 +36,8 @@ test('configure-client previews, writes, warms up and undoes, all without a core
     alwaysLoad: false,
   });
   await expect.poll(() => isAlive(warmup.pid)).toBe(false);
-  expect(read(warmup.log)).toMatch(/sql/i);
+  expect(read(warmup.log)).toMatch(/^@acme\/perch@1\.2\.3\n.*SQL: OK/s);
+  expect((await perch.json('status')).core).toBeNull();
 
   await perch.cli('configure-client', '--undo');
   expect(read(file)).toBe('model = "mine"\n');

@@ -284,7 +284,7 @@ test('warmup reports each language, and fails if one does', async ({ perch }) =>
     env: { PATH: join(perch.home, 'few') },
   });
   expect(noR.stdout).toMatch(
-    /^Python: OK .*\nR: SKIP \(not installed\)\nSQL: SKIP \(disabled\)\n$/,
+    /^Connection: OK \(1 tool\)\nPython: OK .*\nR: SKIP \(not installed\)\nSQL: SKIP \(disabled\)\n$/,
   );
   expect(noR.code).toBe(0);
 
@@ -297,11 +297,18 @@ test('warmup reports each language, and fails if one does', async ({ perch }) =>
   expect(failed.stdout).toMatch(/Python: FAIL\n +cannot start.*R: FAIL.*SQL: OK/s);
   expect(failed.code).toBe(1);
 
+  expect(await perch.run(['warmup', '-c', 'mode=ask'])).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/could not connect.*Set it in config\.toml/),
+  });
+
   const stuck = perch.write('stuck/python', '#!/bin/sh\nsleep 600\n', 0o755);
   const timedOut = await perch.run([
     'warmup',
     '--timeout',
     '0.2',
+    '--no-connect',
     '--json',
     '-c',
     `python=${stuck}`,

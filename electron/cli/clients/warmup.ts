@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
+import spawn from 'cross-spawn';
 import { messageOf } from '../../../preload/contract/errors';
 import type { Written } from '../../clients/connect';
 import { serverArgs } from '../../clients/launch';
@@ -16,16 +16,22 @@ export interface Warmup {
   log: string;
 }
 
-/** Prepares the workbench as this client will start it. A failure leaves the client connected. */
+/**
+ * Prepares the workbench with the package and flags that this client will start it with. It starts no
+ * core, as set-up never does. A failure leaves the client connected.
+ */
 export async function startWarmup(
   paths: Paths,
   { place, options }: Written,
 ): Promise<Warmup | undefined> {
   const { flags } = takeLaunchFlags(serverArgs(place, options));
+  const [program, start] = options.npx
+    ? ['npx', ['-y', options.npx]]
+    : [process.execPath, [install.script('cli')]];
   try {
     const log = logFile(paths, `warmup-${new Date().toISOString().replaceAll(':', '-')}`);
     const output = openSync(log, 'a', 0o600);
-    const child = spawn(process.execPath, [install.script('cli'), 'warmup', ...flags], {
+    const child = spawn(program, [...start, 'warmup', '--no-connect', ...flags], {
       cwd: place.link.directory,
       env: {
         ...process.env,

@@ -4,8 +4,9 @@ import { addLaunchFlags } from '../launch-flags';
 export function addWorkbenchCommands(program: Command): void {
   const warmup = program
     .command('warmup')
-    .description("check the workbench's languages, and install their configured packages")
-    .option('--timeout <seconds>', 'the limit for each language', '600')
+    .description('connect as a client would, check each language, and install its packages')
+    .option('--timeout <seconds>', 'the limit for connecting, and for each language', '600')
+    .option('--no-connect', 'check only the languages, and so start no core')
     .option('--json', 'print JSON');
   const warmupFlags = addLaunchFlags(warmup);
   warmup.action(async (options) => {

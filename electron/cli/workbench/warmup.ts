@@ -4,13 +4,14 @@ import { LANGUAGE_TABLE } from '../../workbench/languages';
 import { policyFor } from '../../workbench/sandbox/policy';
 import { warmUp } from '../../workbench/warmup';
 import { type JsonOption, print, report, warn } from '../output';
+import { offeredTools } from './connection';
 import { setupHere } from './setup';
 
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 
 /** Returns whether no check failed. */
 export async function runWarmup(
-  options: JsonOption & { timeout: string },
+  options: JsonOption & { timeout: string; connect: boolean },
   flags: string[],
 ): Promise<boolean> {
   const seconds = Number(options.timeout);
@@ -26,6 +27,18 @@ export async function runWarmup(
   const stop = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(name, () => stop.abort(new PerchError('cancelled', 'The warmup was stopped.')));
+  }
+
+  if (options.connect) {
+    const tools = await offeredTools(flags, { signal: stop.signal, timeout: seconds * 1000 });
+    if (setup.settings.workbench && !tools.includes('send')) {
+      throw new PerchError(
+        'forbidden',
+        'Perch offers no `send` inside a sandbox. Run this in your own terminal.',
+      );
+    }
+    if (!options.json)
+      print(`Connection: OK (${tools.length} ${tools.length === 1 ? 'tool' : 'tools'})`);
   }
 
   const checks: Check[] = [];
