@@ -12,10 +12,11 @@ import type { FileEdit, WaysBack } from './editor/plan';
 import { approvesEveryTool, programOf, urlOf } from './entries';
 import { entryEdits } from './entry-edits';
 import { assertName, entryFields, holdsToken, leavesOf, TOKEN_VARIABLE } from './launch';
+import { assertMergeable } from './merging';
 import { leadsToPerch } from './ownership';
 import { assertDirectory, fileOf, modeOf, type Place, type Slot, slotIn } from './place';
 import type { LinkRecord } from './records';
-import { assertMergeable, shadowWarnings } from './shadows';
+import { shadowWarnings } from './shadows';
 import type { Fields } from './table/client';
 
 /** What was done for a link, to be told to the user. */
@@ -39,7 +40,7 @@ export function connect(draft: SetupDraft, place: Place, options: LaunchOptions)
   const fields = entryFields(paths, { place, file, options }, draft.options.token);
   const url = urlOf(fields);
   const send = sendStatusOf(paths, place, options);
-  assertMergeable(planner, place, url !== undefined, { ...draft.options, records: records.all });
+  assertMergeable(draft, place, url !== undefined);
 
   // A client can come to read another file, as Windsurf did when it was renamed.
   const moved = records.find(link);

@@ -11,6 +11,7 @@ import { applyPlan, checkPlan } from './editor/apply';
 import { forgetUndo } from './editor/backups';
 import type { Plan } from './editor/plan';
 import { planUndo } from './editor/undo';
+import { assertNoneStranded } from './merging';
 import { type Machine, type Place, placeOf } from './place';
 
 export interface Setup {
@@ -37,19 +38,23 @@ export function newDraft(paths: Paths, options?: Partial<DraftOptions>): SetupDr
 }
 
 export function addLinks(draft: SetupDraft, { env }: Machine, links: Links): Written[] {
-  for (const link of links.remove ?? []) {
-    const remove = link.mode === 'cli' ? disconnectCli : disconnect;
-    remove(draft, placeOf(env, link));
+  const leaving = (links.remove ?? []).map((link) => placeOf(env, link));
+  for (const place of leaving) {
+    const remove = place.link.mode === 'cli' ? disconnectCli : disconnect;
+    remove(draft, place);
   }
 
   const requests: (Link & LaunchOptions)[] = [...(links.repair ?? []), ...(links.connect ?? [])];
-  return requests.flatMap((request) => {
+  const written = requests.flatMap((request) => {
     const place = placeOf(env, request);
     warnOfBothModes(draft, place);
     if (request.mode === 'mcp') return connect(draft, place, optionsFor(draft, place, request));
     connectCli(draft, place);
     return [];
   });
+
+  for (const place of leaving) assertNoneStranded(draft, place);
+  return written;
 }
 
 export function finish(draft: SetupDraft, written: Written[]): Setup {
@@ -68,6 +73,7 @@ export function finish(draft: SetupDraft, written: Written[]): Setup {
 export function planSetupUndo(paths: Paths): Setup {
   const { undoes, ...plan } = planUndo(paths);
   checkPlan(plan);
+  assertUndoStrandsNone(paths, plan);
   const nextSteps = ['Restart the clients whose files changed.'];
   return { plan, undoes, written: [], warnings: [], nextSteps, ownValues: [] };
 }
@@ -78,6 +84,15 @@ export function applySetup(paths: Paths, { plan, undoes }: Setup): string | unde
   const backup = applyPlan(paths, plan, { isUndoable: undoes === undefined });
   if (undoes !== undefined) forgetUndo(undoes);
   return backup;
+}
+
+function assertUndoStrandsNone(paths: Paths, { changes }: Plan): void {
+  const draft = newDraft(paths);
+  for (const { file, after } of changes) draft.planner.edit({ file, content: after });
+  const touched = draft.records.all.filter(({ file }) =>
+    changes.some((each) => each.file === file),
+  );
+  for (const { link } of touched) assertNoneStranded(draft, placeOf({}, link));
 }
 
 /** A request that gives no option keeps those that the link was made with. */

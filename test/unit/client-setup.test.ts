@@ -273,6 +273,26 @@ test.each([
   expect(snapshot()).toEqual(before);
 });
 
+test("Codex's entry stays while a project only adjusts it", () => {
+  const trusted = (name) =>
+    `[projects.${JSON.stringify(join(home, name))}]\ntrust_level = "trusted"\n`;
+  write(CODEX, ['shop', 'broken', 'gone'].map(trusted).join(''));
+  write(`broken/${CODEX}`, '[');
+  connect('codex');
+  write(`shop/${CODEX}`, '[mcp_servers.perch]\nenabled = false\n');
+  const before = snapshot();
+
+  const refusal = /shop\/\.codex\/config\.toml adjusts the server perch/;
+  expect(() => remove('codex')).toThrow(refusal);
+  expect(() => planSetupUndo(machine.paths)).toThrow(refusal);
+  expect(snapshot()).toEqual(before);
+
+  write(`shop/${CODEX}`, '[mcp_servers.perch]\ncommand = "theirs"\n');
+  expect(() => connect('codex', { transport: 'http' })).toThrow(/would merge the two/);
+  remove('codex');
+  expect(read(CODEX)).not.toContain('mcp_servers');
+});
+
 test('send alone is approved, and only while it is sandboxed', () => {
   const setUp = (options) => run({ connect: [link('codex', options), link('claude', options)] });
   write('.claude/settings.json', { permissions: { allow: ['Read'] } });

@@ -37,6 +37,8 @@ export interface Client {
   projectFilesFrom?(directory: string, userData: Table): string[];
   /** Whether a project's entry is merged with the user's of the same name, key by key. */
   mergesEntries?: boolean;
+  /** The directories in which the user has let it read a project's files. */
+  trustedProjects?(userData: Table): string[];
 
   /** Why it would not accept a name. By default, names are letters, digits, `-` and `_`. */
   nameFault?(name: string): string | undefined;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentFolder } from '../../providers/folders';
+import { isTable, valueAt } from '../editor/data';
 import { type Client, onlyVariables } from './client';
 import { ancestry } from './folders';
 
@@ -16,6 +17,11 @@ export const codex: Client = {
   projectFile,
   serversPaths: () => [['mcp_servers']],
   mergesEntries: true,
+
+  trustedProjects({ projects }) {
+    const directories = Object.keys(isTable(projects) ? projects : {});
+    return directories.filter((each) => valueAt(projects, [each, 'trust_level']) === 'trusted');
+  },
 
   projectFilesFrom(directory, { project_root_markers: chosen }) {
     const markers = Array.isArray(chosen) ? chosen.map(String) : ['.git'];
