@@ -1,6 +1,7 @@
 import type { CoreClient } from '../../preload/contract';
 import { hasCode, PerchError } from '../../preload/contract/errors';
 import { AGENT_MARKS } from '../core/agent-marks';
+import { assertCoreUsesConfigFile } from '../core/config/chosen-file';
 import { findCore, type LocalRole, reachCore } from '../core/core-client';
 import { perchPaths } from '../core/paths';
 import { poll } from '../core/poll';
@@ -38,6 +39,11 @@ export async function acrossHandovers<Result>(work: Work<Result>): Promise<Resul
   throw new PerchError('disconnected', 'Perch has quit. Its terminals keep running.');
 }
 
-function runOn<Result>(core: CoreClient, work: Work<Result>): Promise<Result> {
-  return work(core).finally(() => core.close());
+async function runOn<Result>(core: CoreClient, work: Work<Result>): Promise<Result> {
+  try {
+    assertCoreUsesConfigFile(perchPaths());
+    return await work(core);
+  } finally {
+    core.close();
+  }
 }

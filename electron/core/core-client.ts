@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { CoreClient } from '../../preload/contract';
 import { Client } from '../../preload/contract/client';
 import { hasCode, PerchError } from '../../preload/contract/errors';
+import { withLastConfigFile } from './config/chosen-file';
 import { savedDesktopVariables } from './desktop-variables';
 import { spawnDetached } from './detached';
 import { install } from './install';
@@ -50,7 +51,8 @@ export async function reachCore(paths: Paths, role: LocalRole): Promise<CoreClie
   if (running) return running;
 
   const env = { ...savedDesktopVariables(paths), ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  const start = () => spawnDetached(paths, 'core', coreCommand(paths), env);
+  const corePaths = role === 'tool' ? withLastConfigFile(paths) : paths;
+  const start = () => spawnDetached(corePaths, 'core', coreCommand(paths), env);
   let child = start();
 
   const client = await poll(

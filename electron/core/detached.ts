@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { messageOf, PerchError } from '../../preload/contract/errors';
 import { logFile } from './log';
-import type { Paths } from './paths';
+import { type Paths, pathVariables } from './paths';
 
 /** Marks Perch's own background processes, which stopping a terminal must never take along. */
 export const DETACHED_MARK = 'PERCH_DETACHED';
@@ -19,7 +19,7 @@ export function spawnDetached(
   const log = openLogFile(paths, logName);
   const child = spawn(program, args, {
     cwd: paths.home,
-    env: { ...env, PERCH_HOME: paths.home, [DETACHED_MARK]: '1' },
+    env: { ...env, ...pathVariables(paths), [DETACHED_MARK]: '1' },
     stdio: ['ignore', 'ignore', log],
     detached: true,
     windowsHide: logName !== 'app',

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { hasCode } from '../../preload/contract/errors';
 import { makePrivateFolder } from './paths';
 
-const MAX_PROJECT_FILE_BYTES = 1024 * 1024;
+export const MAX_PROJECT_FILE_BYTES = 1024 * 1024;
 
 export function readIfPresent(file: string): string | undefined {
   try {

@@ -14,7 +14,8 @@ export function perchPaths(env = process.env) {
   const home = resolve(expandHome(env.PERCH_HOME || '~/.perch'));
   return {
     home,
-    config: join(home, 'config.toml'),
+    config: resolve(expandHome(env.PERCH_CONFIG || join(home, 'config.toml'))),
+    isConfigChosen: Boolean(env.PERCH_CONFIG),
     state: join(home, 'state.db'),
     index: join(home, 'index.db'),
     logs: join(home, 'logs'),
@@ -34,6 +35,11 @@ export function perchPaths(env = process.env) {
     coreSocket: socketPath(home, 'core'),
     daemonSocket: socketPath(home, 'daemon'),
   };
+}
+
+/** The variables that give another process, in any directory, the same paths. */
+export function pathVariables({ home, config, isConfigChosen }: Paths): NodeJS.ProcessEnv {
+  return { PERCH_HOME: home, PERCH_CONFIG: isConfigChosen ? config : undefined };
 }
 
 export function expandHome(path: string): string {

@@ -25,7 +25,8 @@ export function setStartAtLogin(paths: Paths, isOn: boolean): void {
 
   const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
   const file = join(configHome, 'autostart', 'perch.desktop');
-  const command = ['env', `PERCH_HOME=${paths.home}`, process.execPath, ...args];
+  const config = paths.isConfigChosen ? [`PERCH_CONFIG=${paths.config}`] : [];
+  const command = ['env', `PERCH_HOME=${paths.home}`, ...config, process.execPath, ...args];
 
   if (isOn) writeOwnFile(file, desktopEntry(command), 0o644);
   else rmSync(file, { force: true });

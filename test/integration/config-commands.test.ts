@@ -102,3 +102,38 @@ test('config init writes a starter that is trusted, and never overwrites', async
   await perch.cli('config', 'init', '--global');
   expect(fs.statSync(perch.paths.config).mode & 0o777).toBe(0o600);
 });
+
+test('a project file that is too large is ignored, and the notice says why', async ({ perch }) => {
+  perch.write('project/.perch/config.toml', `r = "/opt/R"\n#${'x'.repeat(1024 * 1024)}`);
+  const notice = expect.stringContaining('is ignored, because it is larger than 1 MiB');
+
+  expect(await perch.run(['config', 'trust'])).toMatchObject({ code: 1, stderr: notice });
+  expect(await perch.run(['config', 'resolve', '--json'])).toMatchObject({
+    stdout: '{}\n',
+    stderr: notice,
+  });
+});
+
+test('PERCH_CONFIG names the file that is read and edited, also by a core that a client starts', async ({
+  perch,
+}) => {
+  const usual = perch.write('.perch/config.toml', '');
+  const chosen = perch.write('project/my settings.toml', '');
+  const using = (file: string, ...args: string[]) =>
+    perch.run(args, { env: { PERCH_CONFIG: file } });
+
+  expect((await using('typo.toml', 'config', 'resolve')).stderr).toContain('Check PERCH_CONFIG');
+  await using('my settings.toml', 'servers', 'add', 'notes', '--', 'true');
+  expect(fs.readFileSync(chosen, 'utf8')).toContain('[servers.notes]');
+  expect(fs.readFileSync(usual, 'utf8')).toBe('');
+
+  await perch.cli('quit');
+  await perch.run(['mode'], { env: { PERCH_AGENT: '1' } });
+  expect(await using(usual, 'servers', 'list')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`Perch is running with ${chosen}`),
+  });
+
+  await perch.cli('quit');
+  expect(await perch.json('servers', 'list')).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { PerchError } from '../../../preload/contract/errors';
+import { withLastConfigFile } from '../../core/config/chosen-file';
 import { loadSettings } from '../../core/config/load';
 import { parseLayer } from '../../core/config/parse';
 import { findProjectFile, trust } from '../../core/config/project';
@@ -10,7 +11,8 @@ import { print } from '../output';
 
 /** Settings can widen the sandbox, so an agent must not put any into effect by itself. */
 export function mayApprove(paths: Paths): boolean {
-  return ownRole() === 'owner' || loadSettings(paths).settings.agents_control_perch;
+  if (ownRole() === 'owner') return true;
+  return loadSettings(withLastConfigFile(paths)).settings.agents_control_perch;
 }
 
 export function trustProject(directory: string): void {
@@ -28,6 +30,7 @@ export function trustProject(directory: string): void {
       `There is no .perch/config.toml in or above ${resolve(directory)}.`,
     );
   }
+  if (project.fault) throw new PerchError('invalid_config', project.fault);
   parseLayer(project.file, project.content, PROJECT_KEYS);
   trust(paths, project);
   print(`Trusted ${project.file} as it is now. A change to it will need approving again.`);

@@ -2,11 +2,11 @@ import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../preload/contract/errors';
-import { readIfPresent } from '../files';
 import type { Notices } from '../notices';
 import type { Paths } from '../paths';
 import { Signal } from '../signal';
-import { defaultSettings, type Loaded, loadSettings } from './load';
+import { recordConfigFile } from './chosen-file';
+import { defaultSettings, type Loaded, loadSettings, readGlobalFile } from './load';
 import type { Settings } from './schema';
 
 /** An editor empties a file before it writes the new content. */
@@ -26,9 +26,12 @@ export class Config {
     private readonly paths: Paths,
     private readonly notices: Notices,
   ) {
+    recordConfigFile(paths);
     // A dotfile manager makes the file a link, and edits then happen in another folder.
     const target = existsSync(paths.config) ? realpathSync(paths.config) : paths.config;
-    this.watchers = [...new Set([paths.config, target])].map((file) => this.watch(file));
+    this.watchers = [...new Set([paths.config, target])]
+      .filter((file) => existsSync(dirname(file)))
+      .map((file) => this.watch(file));
     this.reload();
   }
 
@@ -45,7 +48,7 @@ export class Config {
    * bridge and `perch run` comes through here, so a file that has not changed is not parsed.
    */
   refresh(): void {
-    const text = readIfPresent(this.paths.config) ?? '';
+    const text = readGlobalFile(this.paths);
     if (text === this.checkedText) return;
     if (!isDeepStrictEqual(this.load().settings, this.current)) this.reload();
     this.checkedText = text;

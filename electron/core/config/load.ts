@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { PerchError } from '../../../preload/contract/errors';
@@ -43,6 +44,13 @@ export function loadSettings(paths: Paths, directory?: string, sources: Sources 
   return { settings, explicit, warnings: files.warnings };
 }
 
+/** Only the usual file may be absent: a slip in PERCH_CONFIG must not bring the defaults. */
+export function readGlobalFile({ config, isConfigChosen }: Paths): string {
+  if (!isConfigChosen) return readIfPresent(config) ?? '';
+  if (statSync(config, { throwIfNoEntry: false })?.isFile()) return readFileSync(config, 'utf8');
+  throw new PerchError('invalid_config', `There is no file ${config}. Check PERCH_CONFIG.`);
+}
+
 function readChosen(directory = '.', { file, variable }: Sources): Found | undefined {
   if (variable) return { layers: [parseExport(variable.name, variable.content)], warnings: [] };
   if (file === undefined) return undefined;
@@ -59,12 +67,14 @@ function discover(paths: Paths, directory: string | undefined, sources: Sources)
   const layers: Layer[] = [];
   const warnings: string[] = [];
   if (!sources.skipsGlobal) {
-    layers.push(parseLayer(paths.config, readIfPresent(paths.config) ?? ''));
+    layers.push(parseLayer(paths.config, readGlobalFile(paths)));
   }
 
   const isWanted = directory !== undefined && !sources.skipsProject;
   const project = isWanted ? findProjectFile(paths, directory) : undefined;
-  if (project && isTrusted(paths, project)) {
+  if (project?.fault) {
+    warnings.push(project.fault);
+  } else if (project && isTrusted(paths, project)) {
     layers.push(parseLayer(project.file, project.content, PROJECT_KEYS));
   } else if (project) {
     warnings.push(

@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { mainCheckout, repositoryRoot } from '../../gateway/projects/checkout';
-import { readIfPresent, readProjectFile, writeOwnFile } from '../files';
+import { MAX_PROJECT_FILE_BYTES, readIfPresent, readProjectFile, writeOwnFile } from '../files';
 import type { Paths } from '../paths';
 import { isWithin } from '../paths';
 
 export interface ProjectFile {
   file: string;
   content: string;
+  /** Why it is ignored, if it cannot be read. */
+  fault?: string;
 }
 
 /** A linked worktree uses the main checkout's file, and its approval, unless it has a different one. */
@@ -29,10 +31,18 @@ export function findProjectFile(paths: Paths, directory: string): ProjectFile | 
 function nearestFile(paths: Paths, directory: string): ProjectFile | undefined {
   const folder = resolve(directory);
   const file = join(folder, '.perch', 'config.toml');
-  const isGlobal = file === paths.config || folder === homedir();
-  const content = isGlobal ? undefined : readProjectFile(file);
-  if (content !== undefined) return { file, content };
+  const isGlobal = file === paths.config || dirname(file) === paths.home || folder === homedir();
+  if (!isGlobal && existsSync(file)) return read(file);
   return dirname(folder) === folder ? undefined : nearestFile(paths, dirname(folder));
+}
+
+function read(file: string): ProjectFile {
+  const content = readProjectFile(file);
+  if (content !== undefined) return { file, content };
+
+  const isTooLarge = statSync(file).size > MAX_PROJECT_FILE_BYTES;
+  const cause = isTooLarge ? 'it is larger than 1 MiB' : 'it is not a file that you can read';
+  return { file, content: '', fault: `${file} is ignored, because ${cause}.` };
 }
 
 /** Trust is given to a content at a place, so any edit needs approving again. */

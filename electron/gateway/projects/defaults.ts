@@ -13,6 +13,7 @@ export interface Defaults {
 export function projectDefaults(paths: Paths, { path, workingDirectory }: Checkout): Defaults {
   const project = findProjectFile(paths, workingDirectory ?? path);
   if (!project) return {};
+  if (project.fault) return { notice: project.fault };
 
   if (!isTrusted(paths, project)) {
     return {

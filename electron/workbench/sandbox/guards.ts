@@ -67,7 +67,7 @@ function submoduleEntrances(repository: string): string[] {
 
 /** No setting lifts these: each would let code give itself more at its next start. */
 export function withOwnLimits(setup: Setup, project: string, rules: Rule[]): Rule[] {
-  const { home, coreSocket, installs } = setup.paths;
+  const { home, config, coreSocket, installs } = setup.paths;
   const closed = [home, dirname(coreSocket), scratchRoot()].map(realPath);
   const allowed = rules.filter(({ path }) => !closed.some((folder) => isWithin(path, folder)));
 
@@ -75,7 +75,7 @@ export function withOwnLimits(setup: Setup, project: string, rules: Rule[]): Rul
   const otherSettings = [...ancestorsOf(project), ...allowed.map(({ path }) => path)]
     .map((path) => join(path, '.perch'))
     .filter(existsSync);
-  const writableSettings = [join(project, '.perch'), ...otherSettings]
+  const writableSettings = [config, join(project, '.perch'), ...otherSettings]
     .map(realPath)
     .filter((path) => accessAt(allowed, path) === 'write');
   const readOnly = [realPath(cacheFolder(setup)), ...writableSettings];
