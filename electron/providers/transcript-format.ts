@@ -69,6 +69,13 @@ export interface TranscriptFolder {
   namesFile?: string;
 }
 
+/** For a file in which a rewind leaves no mark but a second prompt that follows the same record. */
+export interface Rewinds {
+  /** The record that a prompt follows, named as the file spells it. Undefined for any other line. */
+  parentOfPrompt(head: string): string | undefined;
+  isRecord(line: string, name: string): boolean;
+}
+
 /** How one agent stores its conversations. A `head` is the first few hundred bytes of a line. */
 export interface TranscriptFormat {
   folders(env: NodeJS.ProcessEnv): TranscriptFolder[];
@@ -85,6 +92,7 @@ export interface TranscriptFormat {
   lookBack: { type: string; bytes: number };
   /** Given where records form a tree, of which only the branch of the last one counts. */
   linkOf?(head: string): { id: string; parentId: string | null } | undefined;
+  rewinds?: Rewinds;
   /** Reads a record of a folder's `namesFile`. */
   readName?(record: object): { agentId: string; name: string } | undefined;
   /** The edits that a call makes. */

@@ -186,6 +186,19 @@ test('a prompt sent in the middle of a turn is shown and found', async ({ histor
   expect(await history.said(A)).toEqual(['user: Go', 'user: Also the footer']);
 });
 
+test('a snippet reads as its message is drawn, unless the markup is what was found', async ({
+  history,
+}) => {
+  const reply = '## Done\n**Fixed `a*b*c`** in *one* [file](src/pay.ts): f(*args, **rest), 2 * 3';
+  history.write(claude.path(A), [claude.prompt('Go'), claude.reply(reply)]);
+  await history.start();
+
+  expect(await history.search('fixed')).toMatchObject([
+    { snippet: 'Done Fixed a*b*c in one file: f(*args, **rest), 2 * 3', marks: [[5, 10]] },
+  ]);
+  expect((await history.search('pay.ts'))[0].snippet).toContain('(src/pay.ts)');
+});
+
 describe('following', () => {
   test('gives only what was added, and starts over after a rewrite', async ({ history }) => {
     history.write(claude.path(A), [claude.prompt('One')]);
@@ -215,6 +228,38 @@ describe('following', () => {
     const [hit] = await history.search('abandoned');
     const { entries } = await history.library.page({ id: 'pi', around: hit.position });
     expect(entries.find(({ position }) => position === hit.position).text).toBe('Abandoned idea');
+  });
+
+  test('leaves out the turns that were rewound in Claude Code', async ({ history }) => {
+    const answer = claude.reply('Answer');
+    const next = (text: string) => claude.prompt(text, { parentUuid: answer.uuid });
+    history.write(claude.path(A), [
+      claude.prompt('False start', { parentUuid: null }),
+      claude.prompt('Ask', { parentUuid: null }),
+      answer,
+      next('Abandoned idea'),
+      claude.reply('Abandoned reply'),
+      next('Second thought'),
+    ]);
+    await history.start();
+    const page = (request: object) => history.library.page({ id: A, ...request });
+    const texts = async (request: object) => (await page(request)).entries.map(({ text }) => text);
+    const { end, revision } = await page({});
+
+    // Parallel results share a parent, and a compaction has none, yet neither takes anything back.
+    const call = claude.call('one', 'Read', {});
+    const results = ['one', 'two'].map((id) => claude.result(id, id, { parentUuid: call.uuid }));
+    const boundary = claude.record('system', { subtype: 'compact_boundary', parentUuid: null });
+    history.append(claude.path(A), next('Better'), call, ...results, boundary);
+
+    const live = ['Ask', 'Answer', 'Better', expect.any(String), 'one', 'two'];
+    expect(await page({ after: end, revision })).toMatchObject({ replaces: true });
+    expect(await texts({})).toEqual(live);
+    expect(await texts({ after: 0 })).toEqual(live);
+    expect(await texts({ before: (await page({ limit: 4 })).start })).toEqual(['Ask', 'Answer']);
+
+    const [hit] = await history.search('abandoned reply');
+    expect(await texts({ around: hit.position })).toContain('Abandoned reply');
   });
 
   test('a damaged line in a tree hides nothing before it', async ({ history }) => {

@@ -13,6 +13,10 @@ const BULK_RECORDS = [
   /^\{[^{]*"attachment":\{"type":"(?!queued_command)/,
 ];
 
+/** Results of parallel tools share a parent too, so only prompts tell of a rewind. */
+const PROMPT =
+  /^\{"parentUuid":(null|"[\w-]+"),"isSidechain":false,[^{]*\{"role":"user","content":(?!\[\{("tool_use_id"|"type":"tool_result"))/;
+
 export const claudeTranscripts: TranscriptFormat = {
   // The deepest are <project>/<session>/subagents/workflows/<run>/.
   folders: (env) => [{ path: join(agentFolder('claude', env), 'projects'), depth: 5 }],
@@ -23,6 +27,10 @@ export const claudeTranscripts: TranscriptFormat = {
   bulk: new RegExp(BULK_RECORDS.map((pattern) => pattern.source).join('|')),
   // Claude Code writes its titles again as a session goes on, to keep them near the end.
   lookBack: { type: 'custom-title', bytes: 64 * 1024 },
+  rewinds: {
+    parentOfPrompt: (head) => PROMPT.exec(head)?.[1],
+    isRecord: (line, name) => line.includes(`"uuid":${name}`),
+  },
   changesOf,
   belongings,
 };

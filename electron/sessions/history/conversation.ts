@@ -1,6 +1,6 @@
 import type { Entry, Page, PageRequest } from '../../../preload/contract/history';
 import type { Part } from '../../providers/transcript-format';
-import { activeLines } from '../index/branch';
+import { activeLines, horizonOf } from '../index/branch';
 import { formatOf, type Segment } from '../index/catalog';
 import { readLine } from '../index/facts';
 import { type Line, type Lines, MAX_LINE_BYTES, withLines } from '../index/lines';
@@ -82,8 +82,7 @@ function readBackward(segments: Segment[], from: number, run: Run): void {
 
     const format = formatOf(segment.file);
     withLines(segment.file.path, (lines) => {
-      // Only the last record of a tree tells which branch is the active one.
-      for (const line of activeLines(lines, format, format.linkOf ? segment.bytes : end)) {
+      for (const line of activeLines(lines, format, horizonOf(lines, format, end, segment.bytes))) {
         if (line.end > end) continue;
         if (!run.take(entriesOf(lines, line, segment), segment.position + line.start)) return;
       }
@@ -98,9 +97,9 @@ function readForward(segments: Segment[], from: number, run: Run, wanted?: numbe
     if (start >= segment.bytes || run.stoppedAt !== undefined) continue;
 
     withLines(segment.file.path, (lines) => {
-      const active = activeEnds(lines, segment, start);
+      const isActive = activeTest(lines, segment, start);
       for (const line of lines.forward(start, segment.bytes)) {
-        if (active?.has(line.end) === false && segment.position + line.start !== wanted) continue;
+        if (!isActive(line.end) && segment.position + line.start !== wanted) continue;
         if (!run.take(entriesOf(lines, line, segment), segment.position + line.end)) return;
       }
     });
@@ -114,20 +113,25 @@ function isOnBranch(segments: Segment[], position: number): boolean {
 
   const end = position - segment.position;
   if (end > segment.bytes) return false;
-  return withLines(segment.file.path, (lines) => activeEnds(lines, segment, end)?.has(end) ?? true);
+  return withLines(segment.file.path, (lines) => activeTest(lines, segment, end)(end));
 }
 
-/** Where the active records of a tree end, from `from` on. Undefined if all records are active. */
-function activeEnds(lines: Lines, { file, bytes }: Segment, from: number): Set<number> | undefined {
+/** Tells whether the record that ends at a position, from `from` on, is on the active branch. */
+function activeTest(
+  lines: Lines,
+  { file, bytes }: Segment,
+  from: number,
+): (end: number) => boolean {
   const format = formatOf(file);
-  if (!format.linkOf) return undefined;
+  const horizon = horizonOf(lines, format, from, bytes);
+  if (horizon === from) return () => true;
 
   const ends = new Set<number>();
-  for (const line of activeLines(lines, format, bytes)) {
+  for (const line of activeLines(lines, format, horizon)) {
     if (line.end < from) break;
     ends.add(line.end);
   }
-  return ends;
+  return (end) => end > horizon || ends.has(end);
 }
 
 function entriesOf(lines: Lines, line: Line, segment: Segment): Entry[] {

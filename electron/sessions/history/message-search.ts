@@ -3,6 +3,7 @@ import type { Catalog, Segment } from '../index/catalog';
 import type { IndexDatabase } from '../index/database';
 import { paced } from '../index/pace';
 import { findCandidates, messagesIn, sift } from '../index/passages';
+import { withoutMarkdown } from './markdown';
 import { plainLine, Query } from './query';
 
 /** Sessions are sifted this many at a time, so that a common word reads only the newest. */
@@ -64,10 +65,12 @@ function findIn(
       const last = messages.findLast(({ offset }) => offset < bytes);
       if (!last) continue;
 
+      // What was asked for may be the markup itself, or a link's address.
+      const drawn = last.speaker === 'agent' ? withoutMarkdown(last.text) : last.text;
       return {
         source: last.speaker,
         position: position + last.offset,
-        ...query.excerpt(last.text),
+        ...query.excerpt(query.isAllIn(drawn) ? drawn : last.text),
       };
     }
   }
