@@ -40,15 +40,27 @@ export interface ScreenReading {
   /** The state of the box that takes prompts, or null if none is showing. */
   composer: 'empty' | 'draft' | null;
   busy: boolean;
+  /** How the id of the conversation on show begins, from an agent that says so. */
+  idPrefix?: string;
 }
 
 /** What one hook call says. */
 export interface HookEvent {
   sessionId: string;
-  /** `opened` only names the conversation, and `closed` ends it. */
-  state: 'opened' | 'working' | 'waiting' | 'finished' | 'interrupted' | 'failed' | 'closed';
-  /** The whole command that awaits approval, or the reason for a failure. */
+  /** `opened` only names the conversation, `calling` only a tool call, and `closed` ends it. */
+  state:
+    | 'opened'
+    | 'calling'
+    | 'working'
+    | 'waiting'
+    | 'finished'
+    | 'interrupted'
+    | 'failed'
+    | 'closed';
+  /** The whole command that is called or awaits approval, or the reason for a failure. */
   detail: string | null;
+  /** The `NAME=value` in the environment of the process that a call starts. */
+  processMark?: string;
 }
 
 /** A running agent, in any terminal, and a conversation that it has open. */
@@ -59,6 +71,8 @@ export interface LiveAgent {
   at: number;
   /** Set where the conversation is inferred, so that a hook's word overrules it. */
   isGuess?: boolean;
+  /** Set where the conversation has no transcript yet. */
+  isBlank?: boolean;
   /** Its own word on its state, from agents that publish one. */
   claim?: { state: 'working' | 'waiting' | 'idle'; detail: string | null; since: number };
 }

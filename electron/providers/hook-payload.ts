@@ -21,7 +21,7 @@ export function readStandardHook(payload: Record<string, unknown>): HookEvent | 
   return { sessionId, state, detail: state === 'waiting' ? describeInput(input) : null };
 }
 
-function describeInput(input: unknown): string | null {
+export function describeInput(input: unknown): string | null {
   if (typeof input !== 'object' || input === null) return null;
   if ('command' in input && typeof input.command === 'string') return input.command;
 

@@ -5,6 +5,7 @@ import type { LabelledTerminal } from './label';
 import { withoutOpening } from './launch/options';
 import type { Records } from './records';
 import { isRunning, type SessionTerminals } from './session-terminals';
+import { readScreen } from './status/dialogs';
 import type { Sighting } from './status/presence';
 
 export interface Move {
@@ -66,12 +67,20 @@ export class Follower {
   }
 }
 
-/** The newest conversation of the terminal's own agent. One that its tools started sits deeper. */
-function ownSighting(
-  { pid, label }: LabelledTerminal,
-  sightings: Sighting[],
-): Sighting | undefined {
+/** The conversation that the terminal's own agent shows, or if it does not say, its newest. */
+function ownSighting(terminal: LabelledTerminal, sightings: Sighting[]): Sighting | undefined {
+  const { pid, label } = terminal;
   const depthOf = ({ lineage }: Sighting): number => lineage.findIndex((each) => each.pid === pid);
-  const inside = sightings.filter((each) => each.provider === label.provider && depthOf(each) >= 0);
-  return inside.sort((a, b) => depthOf(a) - depthOf(b) || b.at - a.at)[0];
+  // An agent that its tools started sits deeper.
+  const inside = sightings
+    .filter((each) => each.provider === label.provider && !each.isGuess && depthOf(each) >= 0)
+    .sort((a, b) => depthOf(a) - depthOf(b) || b.at - a.at);
+
+  const { idPrefix } = readScreen(terminal);
+  if (!idPrefix) return inside.find(({ isBlank }) => !isBlank);
+
+  const shown = inside.find(({ sessionId }) => sessionId.startsWith(idPrefix));
+  // A stand-in id serves as well as that of a conversation which may never be written.
+  if (!shown || (shown.isBlank && label.isProvisional)) return undefined;
+  return { ...shown, at: Date.now() };
 }

@@ -17,6 +17,7 @@ import {
   type SessionTerminals,
   type TerminalChange,
 } from './session-terminals';
+import { readScreen } from './status/dialogs';
 import { Observer } from './status/observer';
 import { Presence } from './status/presence';
 
@@ -150,11 +151,21 @@ export class Sessions implements SessionDirectory {
     for (const id of ids) this.catalog.touch(id);
   }
 
+  /** The agent may have opened the conversation that it now shows since it was last looked at. */
+  private async followSwitch({ label: { provider } }: LabelledTerminal): Promise<void> {
+    if (provider !== 'shell') await this.presence.refresh([provider]);
+    await this.follower.followSightings(this.presence.all());
+  }
+
   private onTerminalChange({ before, after }: TerminalChange): void {
     // An agent that is killed, as at shutdown, stays open, so that it can be brought back.
     if (after && isAgent(after) && wasEndedByUser(after)) {
       const isCurrent = this.terminals.mainOf(after.label.sessionId) === after;
       if (isCurrent) this.records.setOpen(after.label.sessionId, false);
+    }
+    const shown = after && readScreen(after).idPrefix;
+    if (shown && before && shown !== readScreen(before).idPrefix) {
+      this.apply(() => this.followSwitch(after));
     }
     for (const id of new Set([after?.label.sessionId, before?.label.sessionId])) {
       if (id) this.catalog.touch(id);

@@ -32,10 +32,11 @@ test.for([
     await expect.poll(() => session.get()).toMatchObject({ title: 'Before', terminalId });
     expect(mostRows).toBe(1);
 
+    const before = await session.get();
     await session.send(command, { command: true });
     const owner = async () =>
       (await core.call('terminals.list')).find(({ id }) => id === terminalId)?.sessionId ?? '';
-    if (provider !== 'codex') await expect.poll(owner).not.toBe(session.id);
+    await expect.poll(owner).not.toBe(before.id);
     await core.call('sessions.send', { id: await owner(), text: 'After', hold: true });
 
     await expect

@@ -47,11 +47,12 @@ describe.each(PROVIDERS)('%s in another terminal', (provider) => {
     await becomes({ status: 'idle', running: null });
   });
 
-  test('is seen waiting', async ({ perch, model: _ }) => {
+  test('is seen waiting, until its command is approved', async ({ perch, model: _ }) => {
     const { core, alerts, becomes } = await watch(perch);
     if (provider !== 'claude') await core.call('hooks.setGlobal', { provider, installed: true });
     const trust = provider === 'codex' ? ['--dangerously-bypass-hook-trust'] : [];
-    const agent = runOutside(perch, provider, [...trust, 'Go [[run touch made]]']);
+    const command = 'touch made; until [ -e ended ]; do sleep 0.1; done';
+    const agent = runOutside(perch, provider, [...trust, `Go [[run ${command}]]`]);
 
     await becomes({ status: 'waiting', running: 'elsewhere', dialog: null });
     expect(await alerts()).toMatchObject([
@@ -59,6 +60,8 @@ describe.each(PROVIDERS)('%s in another terminal', (provider) => {
     ]);
 
     await agent.pressUntil('\r', () => existsSync(join(perch.project, 'made')));
+    await becomes({ status: 'working' });
+    perch.write('project/ended', '');
     await becomes({ status: 'idle' });
     await expect.poll(alerts).toMatchObject([{ kind: 'finished' }]);
   });

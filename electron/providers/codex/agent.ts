@@ -2,10 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { openFilesOf } from '../../core/open-files';
 import type { Agent, LiveAgent, LiveSearch } from '../agent';
-import { readStandardHook } from '../hook-payload';
 import { flag } from '../options';
-import { codexGlobalHook, launchHookFlags } from './hooks';
-import { readCodexScreen } from './screen';
+import { codexGlobalHook, launchHookFlags, readCodexHook } from './hooks';
+import { readCodexScreen, TITLE_SETTING } from './screen';
 
 /** A thread's lock, or in versions without locks, its rollout. */
 const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{19}-)([\da-f-]{36})/;
@@ -26,6 +25,7 @@ export const codex: Agent = {
       // A shared daemon would run the turn out of the terminal's reach, where Stop cannot end it.
       // Any hooks setting avoids the daemon, and unlike --no-daemon, older versions accept it.
       ...(settings.codex_hooks ? launchHookFlags(paths) : ['-c', 'hooks.SessionStart=[]']),
+      ...flag('-c', TITLE_SETTING),
       ...flag('--model', options.model),
       ...flag('--sandbox', options.permissionMode),
     ],
@@ -36,7 +36,7 @@ export const codex: Agent = {
   // It attaches an image only if the path is a paste of its own.
   splitPastes: (prompt) => prompt.split(IMAGE_LINE).filter(Boolean),
   readScreen: readCodexScreen,
-  readHook: readStandardHook,
+  readHook: readCodexHook,
   liveFolder: lockFolder,
   findLive: findThreadHolders,
   globalHook: codexGlobalHook,
@@ -57,9 +57,17 @@ async function findThreadHolders({ transcripts }: LiveSearch): Promise<LiveAgent
       const modifiedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       touchedAt.set(thread, Math.max(modifiedAt, touchedAt.get(thread) ?? 0));
     }
-    return transcripts.flatMap(({ id, agentId, updatedAt }) => {
+    const written = transcripts.flatMap(({ id, agentId, updatedAt }) => {
       const at = touchedAt.get(agentId);
       return at === undefined ? [] : { pid, sessionId: id, at: Math.max(at, updatedAt) };
     });
+    // A subagent has no row either, but it has a rollout from the start.
+    const hasRollout = (thread: string): boolean =>
+      written.some(({ sessionId }) => sessionId === thread) ||
+      files.some((file) => file.includes(thread) && file.endsWith('.jsonl'));
+    const blank = [...touchedAt]
+      .filter(([thread]) => !hasRollout(thread))
+      .map(([sessionId, at]) => ({ pid, sessionId, at, isBlank: true }));
+    return [...written, ...blank];
   });
 }

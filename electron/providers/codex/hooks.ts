@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Paths } from '../../core/paths';
-import type { GlobalHook } from '../agent';
+import type { GlobalHook, HookEvent } from '../agent';
 import { HOOK_TIMEOUT_SECONDS, hookCommand } from '../hook-command';
+import { describeInput, readStandardHook } from '../hook-payload';
 
 export const TRUST_NOTE =
   'Start Codex and trust the new hooks when it asks. Until then it skips them.';
@@ -12,6 +13,7 @@ const LAUNCH_EVENTS = { SessionStart: 'session_start', PermissionRequest: 'permi
 
 const GLOBAL_EVENTS = [
   'UserPromptSubmit',
+  'PreToolUse',
   'PermissionRequest',
   'PostToolUse',
   'Stop',
@@ -48,6 +50,16 @@ export function launchHookFlags(paths: Paths): string[] {
     `hooks.state={${trusted.join(',')}}`,
   ];
   return settings.flatMap((setting) => ['-c', setting]);
+}
+
+export function readCodexHook(payload: Record<string, unknown>): HookEvent | undefined {
+  if (payload.hook_event_name !== 'PreToolUse') return readStandardHook(payload);
+  return {
+    sessionId: String(payload.session_id),
+    state: 'calling',
+    detail: describeInput(payload.tool_input),
+    processMark: `CODEX_TOOL_CALL_ID=${payload.tool_use_id}`,
+  };
 }
 
 export const codexGlobalHook: GlobalHook = {

@@ -22,7 +22,15 @@ const OPEN_ELSEWHERE = 'This conversation is open in another app';
 /** The most lines that Codex draws under its composer. */
 const MAX_STATUS_LINES = 6;
 
+/** Codex's usual title, and then the thread on show, which nothing else reveals. It cuts the id short. */
+export const TITLE_SETTING = 'tui.terminal_title=["spinner","thread","project","session-id"]';
+const THREAD_IN_TITLE = /\| ([\da-f]{8}-[\da-f-]{20,})(?:\.\.\.)?$/;
+
 export function readCodexScreen(screen: Screen): ScreenReading {
+  return { ...readContent(screen), idPrefix: THREAD_IN_TITLE.exec(screen.title)?.[1] };
+}
+
+function readContent(screen: Screen): ScreenReading {
   const lines = contentOf(screen);
   const dialog = readMenuDialog(lines, screen.cols) ?? readOpenElsewhere(lines);
   const busy = /^[⠀-⣿]/.test(screen.title);

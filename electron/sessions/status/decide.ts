@@ -122,6 +122,7 @@ function turnVerdict(
     case 'interrupted':
       return { status: 'idle', detail: null, source };
     case 'opened':
+    case 'calling':
     case 'closed':
       return undefined;
   }

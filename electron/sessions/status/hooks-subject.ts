@@ -12,12 +12,14 @@ import type { HookEvent } from '../../providers/agent';
 import { AGENTS } from '../../providers/agents';
 import { agentFolder } from '../../providers/folders';
 import type { Sessions } from '../sessions';
+import { OutsideApprovals } from './outside-approvals';
 
 /** An agent runs a hook through one of these. */
 const SHELL = /^-?(sh|bash|dash|zsh|fish|ksh)$/;
 
 export function hooksSubject(context: Context, sessions: Sessions): Subject<typeof hookCalls> {
   const { terminals, observer, presence, follower, index } = sessions;
+  const approvals = new OutsideApprovals(observer);
 
   async function hearFromTerminal(terminalId: string, event: HookEvent): Promise<void> {
     // Where two files share the agent's id, the list knows one of them by another.
@@ -31,6 +33,10 @@ export function hooksSubject(context: Context, sessions: Sessions): Subject<type
   }
 
   function hearFromOutside(provider: Provider, hookPid: number, event: HookEvent): void {
+    if (event.state === 'calling') {
+      approvals.remember(event);
+      return;
+    }
     const ancestors = lineageOf(hookPid);
     const agent = ancestors.find(({ name }) => !SHELL.test(name));
     if (agent) {
@@ -45,6 +51,7 @@ export function hooksSubject(context: Context, sessions: Sessions): Subject<type
       presence.report(sighting, event.state !== 'closed');
     }
     observer.hear(event);
+    if (agent && event.state === 'waiting') void approvals.watch(agent, event);
   }
 
   return {
