@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode, useRef } from 'react';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { Group, Panel } from 'react-resizable-panels';
 import type { Session } from '../../preload/contract/sessions';
 import type { Terminal } from '../../preload/contract/terminals';
@@ -24,7 +24,13 @@ export function SessionView({ session, side }: { session: Session; side: number 
   const maximised = useLayout((layout) => layout.maximised);
   const wantsConversation = useLayout((layout) => layout.showsConversation);
   const wantsChanges = useLayout((layout) => layout.showsChanges);
-  const isFound = useLayout(({ found }) => found?.sessionId === session.id);
+  const hit = useLayout(({ found }) => (found?.sessionId === session.id ? found : null));
+  const isFound = hit !== null;
+
+  // Where the changes take the whole, they would cover the hit.
+  useEffect(() => {
+    if (hit && isNarrow) useLayout.setState({ showsChanges: false });
+  }, [hit, isNarrow]);
 
   const agent = terminals.find(({ id }) => id === session.terminalId);
   const shells = shellsOf(session.id, terminals);

@@ -78,7 +78,7 @@ export function showSession(id: string, found: Layout['found'] = null): void {
     screen: 'sessions',
     found,
     wantsFocus: null,
-    maximised: id === shown[side] ? maximised : null,
+    maximised: id === shown[side] && !found ? maximised : null,
     ...(shown.includes(id) ? { side: shown.indexOf(id) } : { shown: shown.toSpliced(side, 1, id) }),
   }));
 }

@@ -163,6 +163,14 @@ test('a search hit in the middle of a 40 MB session opens at its message, marked
     });
     expect(marks).toEqual([{ text: query, isSeen: true }]);
   }
+
+  // In a narrow window the changes take the whole, and give way to the next hit.
+  await app.resize(page, 900, 600);
+  await page.getByRole('button', { name: 'Show or hide the changes' }).click();
+  await expect(log(page)).toBeHidden();
+  await page.locator('#session-search').fill('quokka');
+  await page.getByRole('treeitem').filter({ hasText: 'quokka' }).click();
+  await expect(log(page).locator('[aria-current]')).toContainText('quokka');
 });
 
 for (const provider of PROVIDERS) {
