@@ -1,8 +1,21 @@
-// Wording that the window, the tray and the CLI share.
+// Wording that the window, the tray and the CLI share. It avoids `toLocaleString`, whose first call
+// takes a fifth of a short command's time.
+
+/** A whole number, such as "2,000". */
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** Such as "2027-01-31", in the local time zone. */
+export function localDay(at: number): string {
+  const date = new Date(at);
+  const parts = [date.getFullYear(), date.getMonth() + 1, date.getDate()];
+  return parts.map((part) => String(part).padStart(2, '0')).join('-');
+}
 
 /** Such as "1 tool" and "2,000 tools". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** At most this many characters, the ellipsis included. It splits no surrogate pair. */

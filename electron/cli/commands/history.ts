@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { CoreClient } from '../../../preload/contract';
 import type { Tokens, UsageReport } from '../../../preload/contract/history';
 import { PROVIDER_NAMES } from '../../../preload/contract/providers';
-import { shorten } from '../../../preload/contract/words';
+import { shorten, withCommas } from '../../../preload/contract/words';
 import { withCore } from '../core';
 import { type JsonOption, report, showProgress, table, warn } from '../output';
 
@@ -96,7 +96,7 @@ function describeTokens(usage: UsageReport, by: UsageOptions['by']): string {
   if (groups[by].length === 0) return 'No tokens were used.';
 
   const counts = ({ input, output, cacheRead, cacheWrite }: Tokens): string[] =>
-    [input, output, cacheRead, cacheWrite].map((count) => count.toLocaleString('en'));
+    [input, output, cacheRead, cacheWrite].map(withCommas);
   return table([
     [by.toUpperCase(), 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE'],
     ...groups[by].map(([name, tokens]) => [name, ...counts(tokens)]),

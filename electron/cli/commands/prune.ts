@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PerchError } from '../../../preload/contract/errors';
 import type { KeptSession, PrunePreview } from '../../../preload/contract/maintenance';
 import { DEFAULT_PRUNE_DAYS, describeSize } from '../../../preload/contract/maintenance-text';
-import { counted } from '../../../preload/contract/words';
+import { counted, localDay } from '../../../preload/contract/words';
 import { withCore } from '../core';
 import { type JsonOption, print, report, showProgress, warn } from '../output';
 
@@ -64,7 +64,7 @@ async function prune(options: PruneOptions): Promise<void> {
 
 function describePreview({ sessions, skipped, bytes }: PrunePreview): string {
   const listed = sessions.flatMap(({ id, provider, updatedAt, title, paths, bytes }) => [
-    `${id}  ${provider}  ${new Date(updatedAt).toLocaleDateString()}  ${describeSize(bytes)}  ${title.slice(0, 60)}`,
+    `${id}  ${provider}  ${localDay(updatedAt)}  ${describeSize(bytes)}  ${title.slice(0, 60)}`,
     ...paths.map((path) => `    ${path}`),
   ]);
   const total =

@@ -6,6 +6,7 @@ import {
 } from '../../../preload/contract/control-words';
 import type { FeedEntry } from '../../../preload/contract/controls';
 import { PerchError } from '../../../preload/contract/errors';
+import { localDay } from '../../../preload/contract/words';
 import { findCore } from '../../core/core-client';
 import { perchPaths } from '../../core/paths';
 import { readAudit } from '../../gateway/controls/audit-log';
@@ -57,8 +58,7 @@ function withoutId({ id, ...entry }: FeedEntry): object {
 }
 
 function describe(entry: FeedEntry): string {
-  // Sweden writes dates as ISO 8601 does, and this keeps the local time.
-  const time = new Date(entry.at).toLocaleString('sv-SE');
+  const time = `${localDay(entry.at)} ${new Date(entry.at).toTimeString().slice(0, 8)}`;
   if (entry.kind === 'change') return `${time}  ${describeChange(entry)}`;
 
   const { outcome, durationMs, client } = entry;

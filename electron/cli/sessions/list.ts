@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { enabledProviders } from '../../../preload/contract/providers';
 import type { Session } from '../../../preload/contract/sessions';
+import { localDay } from '../../../preload/contract/words';
 import { isWithin } from '../../core/paths';
 import { withCore } from '../core';
 import { type JsonOption, report, showProgress, table, warn } from '../output';
@@ -56,7 +57,7 @@ function describeSessions(sessions: Session[]): string {
     shortIds.get(session.id) ?? session.id,
     session.provider,
     statusWord(session),
-    new Date(session.updatedAt).toLocaleDateString('sv'),
+    localDay(session.updatedAt),
     session.host ? `${session.host}:${session.cwd}` : withTilde(session.cwd),
     (session.archived ? '(archived) ' : '') + session.title,
   ]);
