@@ -21,6 +21,8 @@ function scripts(input: Record<string, string>, builtAt = 0): BuildOptions {
       // Its "module" field names a file that it does not ship.
       alias: { '@xterm/headless': '@xterm/headless/lib-headless/xterm-headless.js' },
     },
+    // Left as a warning, an import that is not found would only fail on a user's machine.
+    onLog: (level, log, report) => report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
     moduleTypes: { '.py': 'text', '.R': 'text' },
     transform: { define: { BUILT_AT: String(builtAt) } },
     output: {

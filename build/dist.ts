@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import manifest from '../package.json';
 import { ROOT, run, TOOLS } from './commands';
 
-export const RELEASE = join(ROOT, 'release');
+const RELEASE = join(ROOT, 'release');
 
 const SYSTEMS = [
   { platform: 'linux', name: 'Linux', flag: '--linux', installers: ['AppImage', 'deb'] },

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { en } from 'zod/locales';
 import * as z from 'zod/mini';
 import {
@@ -10,7 +11,7 @@ import {
 } from '../../preload/contract';
 import { answer, type CallMessage, type Channel } from '../../preload/contract/channel';
 import type { CallSpec, Role } from '../../preload/contract/define';
-import { PerchError } from '../../preload/contract/errors';
+import { hasCode, PerchError } from '../../preload/contract/errors';
 import { install } from './install';
 import type { Log } from './log';
 import type { Caller, Emit, Handlers } from './subject';
@@ -155,7 +156,7 @@ export class Dispatcher {
     } catch (error) {
       if (!(error instanceof PerchError || caller.signal.aborted))
         this.log(`${name} failed`, error);
-      throw error;
+      throw isOwnCodeMissing(error) ? replaced() : error;
     }
   }
 }
@@ -176,6 +177,18 @@ function forbidden(name: string, { role, isSandboxed }: Caller): PerchError {
       ? 'from inside an agent. Run it in your own terminal, or set agents_control_perch = true in config.toml'
       : 'from a paired device. Do it on the computer that runs Perch';
   return new PerchError('forbidden', `${name} is not allowed ${reason}.`);
+}
+
+/** Parts of Perch load on first use, from files whose names change with each build. */
+function isOwnCodeMissing(error: unknown): boolean {
+  return hasCode(error, 'MODULE_NOT_FOUND') && !existsSync(__filename);
+}
+
+function replaced(): PerchError {
+  return new PerchError(
+    'replaced',
+    'Perch has been rebuilt, upgraded or moved since it started. Quit it and start it again; agents keep running.',
+  );
 }
 
 function invalidInput(name: string, error: z.core.$ZodError): PerchError {

@@ -1,5 +1,4 @@
 // The app: it takes the core's lock, opens a window and starts the core.
-import Module from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import { messageOf } from '../../preload/contract/errors';
@@ -9,6 +8,7 @@ import { perchPaths } from '../core/paths';
 import { takeOver } from '../core/take-over';
 import { isInMount, removeOlderCopies, startFromCopy } from './app-image';
 import { acceptPages } from './channels';
+import { readCodeCache, saveCodeCache } from './code-cache';
 import { isStartAtLogin } from './login-item';
 import { registerScheme, servePages } from './pages';
 import { confinePages } from './security';
@@ -16,12 +16,6 @@ import { Windows } from './windows';
 
 const paths = perchPaths();
 const firstWindow = process.argv.includes('--quick') ? 'quick' : 'main';
-
-/** Electron's Node has these, and the Node that types are checked against does not. */
-const codeCache = Module as unknown as {
-  enableCompileCache(folder: string): void;
-  flushCompileCache(): void;
-};
 
 async function main(): Promise<void> {
   if (isInMount()) {
@@ -37,7 +31,7 @@ async function main(): Promise<void> {
     return;
   }
 
-  codeCache.enableCompileCache(join(paths.home, 'cache', 'code'));
+  readCodeCache(paths);
   await app.whenReady();
   servePages();
   confinePages();
@@ -49,7 +43,8 @@ async function main(): Promise<void> {
   const core = import('./host').then(({ hostCore }) => hostCore(paths, lock, windows, firstPaint));
   acceptPages(core);
   await core;
-  void firstPaint?.then(() => codeCache.flushCompileCache());
+  // Without the cache, the next launch is only slower.
+  firstPaint?.then(() => saveCodeCache(paths)).catch(() => {});
   if (install.isPackaged) removeOlderCopies(paths);
 }
 

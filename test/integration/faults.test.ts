@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { test as base } from '../support/fixtures';
 import { bridgesFixture, configure, local } from '../support/gateway';
 import { TEST_SERVER } from '../support/mcp';
-import { isAlive, type Perch } from '../support/perch';
+import { isAlive, type Perch, ROOT } from '../support/perch';
 import { TestSession } from '../support/sessions';
 import { onSmallDisk } from '../support/small-disk';
 import { copyRecordings } from '../support/transcripts';
@@ -188,6 +188,19 @@ test('with every file but state.db and config.toml damaged, Perch starts and has
   });
   await shell.untilScreen('fine');
   expect(fs.readFileSync(perch.paths.launcher, 'utf8')).toContain('cli.cjs');
+});
+
+test('a core whose own files have been replaced says so', async ({ perch }) => {
+  const dist = join(perch.home, 'install/dist');
+  fs.cpSync(join(ROOT, 'dist'), dist, { recursive: true });
+  fs.symlinkSync(join(ROOT, 'node_modules'), join(dist, '../node_modules'));
+  const { stdout } = await perch.run(['sessions', 'new', 'shell', '--json'], {
+    script: join(dist, 'cli.cjs'),
+  });
+  const core = await perch.connect();
+
+  fs.renameSync(join(dist, 'chunks'), join(dist, 'old-chunks'));
+  await expect(core.call('changes.list', JSON.parse(stdout))).rejects.toThrow('start it again');
 });
 
 test('of 50 terminals one floods, and each of the others still hears its keys', async ({

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-export const GIT_CONFIG = `[user]
+const GIT_CONFIG = `[user]
 name = Test
 email = test@example.com
 [init]
