@@ -55,6 +55,11 @@ test('a session gets the servers, and a subagent only the checkout that it is gi
   expect(assigned).toContain(`Chosen now: "p1" at "${perch.home}", "p0" at "${perch.project}".`);
   expect(assigned).toContain(JSON.stringify(flags));
   expect(assigned).not.toContain('COVERAGE GAP');
+
+  const misassigned = await contextOf(perch, 'SubagentStart', [...set, '--project', 'p9']);
+  expect(misassigned).toMatch(/GAP: .*no project labelled "p9"/);
+  expect(misassigned).toContain(UNRESOLVED);
+  expect(misassigned).not.toContain('Your assignment');
 });
 
 test('past any limit, the playbook comes with the reason', async ({ perch }) => {
@@ -70,7 +75,7 @@ test('past any limit, the playbook comes with the reason', async ({ perch }) => 
   await warmUp(perch, 'long', 'huge', 'quick');
   const session = (options) => contextOf(perch, 'SessionStart', [], options);
   const subagent = (path: string) => contextOf(perch, 'SubagentStart', ['--project', path]);
-  const longPath = `/${'"'.repeat(4000)}`;
+  const longPath = `${perch.project}${'/.'.repeat(4500)}`;
 
   const [partial, unfinished] = await Promise.all([
     session({ env: { PERCH_TAGS: 'silent' } }),

@@ -1,7 +1,7 @@
 // Whatever goes wrong here, the agent still gets the playbook, and is told what it lacks.
 import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../../preload/contract/errors';
+import { hasCode, messageOf } from '../../../preload/contract/errors';
 import type { ScopeInput } from '../../../preload/contract/selection';
 import { BOOTSTRAP_EVENTS, CLI_CLIENTS } from '../../clients/cli-setup/names';
 import { perchPaths } from '../../core/paths';
@@ -28,7 +28,9 @@ export async function bootstrap(words: string[]): Promise<void> {
     projectSet: flags['project-set'],
   };
 
-  const findings = await find(briefing).catch((error) => ({ gap: messageOf(error) }));
+  const findings = await find(briefing).catch((error) =>
+    hasCode(error, 'invalid_project') ? misassigned(messageOf(error)) : { gap: messageOf(error) },
+  );
   const hookSpecificOutput = {
     hookEventName: briefing.event,
     additionalContext: contextOf(briefing, findings),
@@ -42,9 +44,8 @@ async function find({ event, projects, projectSet }: Briefing): Promise<Findings
   const isAssigned = path !== undefined;
   const input = await hookInput(isAssigned);
 
-  if (isAssigned && !isAbsolute(path)) {
-    return { gap: 'The assignment must be an absolute path.', isUnresolved: true };
-  }
+  if (isAssigned && !isAbsolute(path))
+    return misassigned('The assignment must be an absolute path.');
   // The hook's directory is the parent's, and says nothing of where a subagent is to work.
   if (!isAssigned && event === 'SubagentStart') return { isUnresolved: true };
 
@@ -52,6 +53,10 @@ async function find({ event, projects, projectSet }: Briefing): Promise<Findings
   const scope = { ...inheritedSelection(), ...(isAssigned ? { projects, projectSet } : { cwd }) };
   const late = { gap: `Perch did not list its servers within ${RUNTIME_DEADLINE_MS / 1000} s.` };
   return Promise.race([fetchInstructions(scope, isAssigned), sleep(RUNTIME_DEADLINE_MS, late)]);
+}
+
+function misassigned(gap: string): Findings {
+  return { gap, isUnresolved: true, isMisassigned: true };
 }
 
 async function hookInput(isOptional: boolean): Promise<Record<string, unknown>> {

@@ -23,13 +23,15 @@ export interface Findings {
   starting?: string[];
   /** Whether the reader has yet to choose its checkout. */
   isUnresolved?: boolean;
+  /** Whether the gap is a fault in its assignment, which it must then not be told to use. */
+  isMisassigned?: boolean;
 }
 
 /** Never more than the budget. A part that does not fit is left out whole, and said to be missing. */
 export function contextOf(briefing: Briefing, findings: Findings): string {
   const withinBudget = (text: string): boolean => text.length <= MAX_CONTEXT_LENGTH;
-  const assignment = assignmentOf(briefing);
-  const { instructions, isUnresolved } = findings;
+  const { instructions, isUnresolved, isMisassigned } = findings;
+  const assignment = isMisassigned ? undefined : assignmentOf(briefing);
 
   const isHuge = Buffer.byteLength(instructions ?? '') > MAX_INSTRUCTIONS_BYTES;
   const whole = compose(briefing, findings, assignment);
