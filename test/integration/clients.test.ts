@@ -18,6 +18,9 @@ test('configure-client previews, writes, warms up and undoes, all without a core
   expect(preview).toContain('+ [mcp_servers.perch]');
   expect(fs.existsSync(perch.paths.home)).toBe(false);
 
+  expect(await perch.cli('configure-client', 'claude', '--dry-run')).toContain(
+    `permissions.allow has "mcp__perch__send" in ${perch.home}/.claude/settings.json`,
+  );
   expect(await failure('emacs')).toContain('The clients are: codex, claude');
   expect(await failure('codex', '--pin-version', 'latest')).toContain('needs --npx');
   expect(await failure('codex', '--npx', 'a', '--pin-version', '^1')).toContain('exact version');

@@ -88,13 +88,21 @@ function describeEntry(written: Written): string {
   ].join('\n');
 }
 
-function sendRule({ isSendApproved }: Written): string[] {
-  if (isSendApproved === undefined) return [];
-  return [
-    isSendApproved
-      ? '  send runs without asking, in its sandbox.'
-      : '  send asks first, since it has no sandbox.',
-  ];
+function sendRule({ place: { client, link, env }, file, isSendApproved }: Written): string[] {
+  if (isSendApproved === undefined || !client.sendApproval) return [];
+
+  const rule = client.sendApproval({ ...link, file, env }, isSendApproved);
+  const where = rule.file === file ? '' : ` in ${rule.file}`;
+  const settings = rule.edits
+    .filter((edit) => 'value' in edit)
+    .map(
+      ({ kind, path, value }) =>
+        `    ${path.join('.')} ${kind === 'set' ? '=' : 'has'} ${JSON.stringify(value)}${where}`,
+    );
+  const meaning = isSendApproved
+    ? 'runs without asking, in its sandbox'
+    : 'asks first, since it has no sandbox';
+  return [`  send ${meaning}:`, ...settings];
 }
 
 function printableFields({ place, fields }: Written): Record<string, unknown> {
