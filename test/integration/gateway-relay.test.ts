@@ -113,6 +113,14 @@ test('a question from a shared legacy server goes to the client whose call raise
   await second.call('local__join');
   expect(await late).toContain('legacy: Late');
 
+  // A cancelled call may yet ask, so the other client gets no question until the server is new.
+  first.received.length = 0;
+  const dropped = first.start('tools/call', { name: 'local__ask_when_joined' });
+  await first.waitFor('notifications/message');
+  first.notify('notifications/cancelled', { requestId: dropped.id });
+  expect(await ask(second, 'Doubtful')).toContain('whom its question is for');
+  await expect.poll(() => ask(second, 'Again')).toContain('modern: Again');
+
   // Over HTTP a question comes on its call's own stream, so it need not wait for other calls.
   const long = { duration: 600, steps: 60_000 };
   const _meta = { progressToken: 1 };

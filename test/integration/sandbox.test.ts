@@ -277,6 +277,7 @@ test("code cannot make the settings that the user's clients would obey", async (
   expect(fs.readdirSync(perch.project)).toEqual(['.zed', 'opencode.json']);
 
   // The user still can, and the sandbox that has lost its guard then stops.
+  perch.write('project/.claude/settings.json', '{}');
   const child = start([...WORKSPACE, '--', 'sh', '-c', 'echo up; exec sleep 600']);
   const exited = once(child, 'exit');
   await once(child.stdout, 'data');

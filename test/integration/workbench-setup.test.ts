@@ -300,7 +300,7 @@ test('warmup reports each language, and fails if one does', async ({ perch }) =>
   expect(await perch.run(['warmup', '-c', 'mode=ask'])).toMatchObject({
     code: 1,
     stdout: '',
-    stderr: expect.stringMatching(/could not connect.*Set it in config\.toml/),
+    stderr: expect.stringContaining('Set it in config.toml'),
   });
 
   const stuck = perch.write('stuck/python', '#!/bin/sh\nsleep 600\n', 0o755);

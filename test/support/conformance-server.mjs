@@ -71,10 +71,7 @@ async function logThrice({ log }) {
   return says('Logged');
 }
 
-let release;
-const joined = new Promise((resolve) => {
-  release = resolve;
-});
+const waitingToBeJoined = [];
 
 const added = { tools: [], prompts: [] };
 
@@ -139,12 +136,13 @@ const TOOLS = {
   test_trigger_tool_change: (_, __, server) => addTo('tools', server),
   test_trigger_prompt_change: (_, __, server) => addTo('prompts', server),
   async ask_when_joined({ log, send }) {
+    const joined = new Promise((resolve) => waitingToBeJoined.push(resolve));
     await log('info', 'Waiting');
     await joined;
     return says(JSON.stringify(await send(form('Late'))));
   },
   async join() {
-    release();
+    for (const release of waitingToBeJoined.splice(0)) release();
     await sleep(100);
     return says('Joined');
   },

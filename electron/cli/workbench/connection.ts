@@ -26,11 +26,8 @@ export async function offeredTools(
     return tools.map(({ name }) => name);
   } catch (error) {
     options.signal.throwIfAborted();
-    const ending = transport.ending ? ` The bridge ${transport.ending}.` : '';
-    throw new PerchError(
-      'no_connection',
-      `A client could not connect: ${messageOf(error)}${ending}`,
-    );
+    const cause = transport.ending ? `the bridge ${transport.ending}.` : messageOf(error);
+    throw new PerchError('no_connection', `A client could not connect: ${cause}`);
   } finally {
     await transport.close();
   }
