@@ -6,7 +6,7 @@ import { connectInProcess } from '../core/in-process';
 import type { Lock } from '../core/lock';
 import { openLog } from '../core/log';
 import type { Paths } from '../core/paths';
-import { webFlagsIn, withPasswordVariable } from '../web/flags';
+import { webFlagsIn, withWebVariables } from '../web/flags';
 import { setMenuBar } from './menu-bar';
 import { notifyOfAlerts, notifyOfApprovals } from './notifications';
 import { Overview } from './overview';
@@ -28,7 +28,7 @@ export async function hostCore(
 
   const core = await startCore(paths, lock, {
     firstPaint,
-    appFlags: withPasswordVariable(webFlagsIn(process.argv.slice(1))),
+    appFlags: withWebVariables(webFlagsIn(process.argv.slice(1))),
     desktop({ emit }) {
       windows.requested.listen(() => emit('desktop.requested', null));
       system.problemsChanged.listen((problems) => emit('desktop.problemsChanged', problems));

@@ -41,7 +41,7 @@ export interface WebOptions {
 export function webFlags({ host, port, auth, tls, web }: WebOptions): WebFlags {
   const given = {
     ...(host !== undefined && { host }),
-    ...(port !== undefined && { port: portOf(port) }),
+    ...(port !== undefined && { port: portOf(port, '--port') }),
     ...(auth !== undefined && { auth }),
     ...(tls === false && { tls }),
   };
@@ -49,13 +49,21 @@ export function webFlags({ host, port, auth, tls, web }: WebOptions): WebFlags {
   return Object.keys(given).length > 0 ? { ...given, enabled: true } : {};
 }
 
-/** The core may have been started from another environment, so the variable travels as a flag. */
-export function withPasswordVariable(flags: WebFlags): WebFlags {
-  const auth = flags.auth ?? (process.env.PERCH_WEB_AUTH || undefined);
-  return auth === undefined ? flags : { ...flags, auth };
+/**
+ * The core may have been started from another environment, so the variables travel as flags. They
+ * say how to serve, and do not ask for the server.
+ */
+export function withWebVariables(flags: WebFlags): WebFlags {
+  const { PERCH_WEB_HOST: host, PERCH_WEB_PORT: port, PERCH_WEB_AUTH: auth } = process.env;
+  return {
+    ...(host && { host }),
+    ...(port && { port: portOf(port, 'PERCH_WEB_PORT') }),
+    ...(auth && { auth }),
+    ...flags,
+  };
 }
 
-function portOf(text: string): number {
+function portOf(text: string, source: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new PerchError('invalid_input', `--port takes a number up to 65535, not "${text}".`);
+  throw new PerchError('invalid_input', `${source} takes a number up to 65535, not "${text}".`);
 }

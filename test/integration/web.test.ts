@@ -138,8 +138,12 @@ test('a device keeps its role over a restart, until it is revoked', async ({ per
 
 test('flags win over the environment, and that over config.toml', async ({ perch }) => {
   const port = await freePort();
-  perch.write('.perch/config.toml', `[web]\nhost = "localhost"\nport = ${port}\nauth = "a:file"`);
-  const env = { PERCH_WEB_AUTH: 'a:env:wïth:colons' };
+  perch.write('.perch/config.toml', '[web]\nhost = "127.0.0.1"\nport = 0\nauth = "a:file"');
+  const env = {
+    PERCH_WEB_HOST: 'localhost',
+    PERCH_WEB_PORT: `${port}`,
+    PERCH_WEB_AUTH: 'a:env:wïth:colons',
+  };
   const accepted = async (origin: string) => {
     const passwords = ['a:file', env.PERCH_WEB_AUTH, 'a:flag'];
     const statuses = passwords.map((each) => statusOf(origin, { headers: basic(each) }));
@@ -167,6 +171,7 @@ test('flags win over the environment, and that over config.toml', async ({ perch
   await byFlag.stop();
 
   const byFile = await serve(perch, ['web']);
+  expect(byFile.link).toContain('//127.0.0.1:');
   expect(await accepted(byFile.origin)).toBe('a:file');
   await byFile.stop();
 });

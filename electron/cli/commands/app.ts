@@ -11,7 +11,7 @@ import { logFile } from '../../core/log';
 import { perchPaths } from '../../core/paths';
 import { poll } from '../../core/poll';
 import { connect } from '../../core/socket/connect';
-import { type WebOptions, webFlags, withPasswordVariable } from '../../web/flags';
+import { type WebOptions, webFlags, withWebVariables } from '../../web/flags';
 import { ownRole, withCore } from '../core';
 import { type JsonOption, report, table, warn } from '../output';
 import { withWebOptions } from './web';
@@ -53,7 +53,7 @@ async function openApp(flags: WebFlags): Promise<void> {
   // The flags follow by a call, which keeps a password out of the app's own command line.
   (await showApp('main', ['--no-web'])).close();
   // In this command's own role: an agent may show the window, but not serve a shell or see the link.
-  const status = await withCore((core) => core.call('web.setFlags', withPasswordVariable(flags)));
+  const status = await withCore((core) => core.call('web.setFlags', withWebVariables(flags)));
   (await import('../web/serve')).printAddress(status, {});
 }
 

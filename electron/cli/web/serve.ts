@@ -2,7 +2,7 @@ import { renderUnicodeCompact } from 'uqr';
 import type { CoreClient } from '../../../preload/contract';
 import { PerchError } from '../../../preload/contract/errors';
 import type { WebFlags, WebStatus } from '../../../preload/contract/web';
-import { withPasswordVariable } from '../../web/flags';
+import { withWebVariables } from '../../web/flags';
 import { acrossHandovers } from '../core';
 import { type JsonOption, print, report, warn } from '../output';
 
@@ -14,7 +14,7 @@ const RESET = '\x1b[0m';
 export async function serveWeb(flags: WebFlags, options: JsonOption = {}): Promise<void> {
   // Being told to stop is how this ends well, and a service manager reads the exit code.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
-  await acrossHandovers((core) => holdOn(core, withPasswordVariable(flags), options));
+  await acrossHandovers((core) => holdOn(core, withWebVariables(flags), options));
 }
 
 async function holdOn(core: CoreClient, flags: WebFlags, options: JsonOption): Promise<never> {
