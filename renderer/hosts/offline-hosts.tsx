@@ -12,7 +12,7 @@ export function OfflineHosts(): ReactNode {
       <div key={name} role="status" className={styles.offline} title={problem ?? undefined}>
         <ServerOff aria-hidden />
         <span className="truncate">{name} is offline</span>
-        <RetryButton name={name} />
+        <RetryButton variant="quiet" name={name} />
       </div>
     ));
 }

@@ -3,7 +3,12 @@ import { core } from '../core';
 import { Button } from '../ui/button';
 import { showError } from '../ui/toast';
 
-export function RetryButton({ name }: { name: string }): ReactNode {
+interface RetryButtonProps {
+  name: string;
+  variant?: 'quiet';
+}
+
+export function RetryButton({ name, variant }: RetryButtonProps): ReactNode {
   const [isTrying, setTrying] = useState(false);
 
   async function retry(): Promise<void> {
@@ -13,7 +18,7 @@ export function RetryButton({ name }: { name: string }): ReactNode {
   }
 
   return (
-    <Button variant="quiet" aria-label={`Retry ${name}`} aria-busy={isTrying} onClick={retry}>
+    <Button variant={variant} aria-label={`Retry ${name}`} aria-busy={isTrying} onClick={retry}>
       {isTrying ? 'Trying…' : 'Retry'}
     </Button>
   );

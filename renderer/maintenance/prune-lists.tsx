@@ -5,7 +5,6 @@ import { PROVIDER_NAMES } from '../../preload/contract/providers';
 import { counted } from '../../preload/contract/words';
 import { folderName, useShortPath } from '../stores/host';
 import { Button } from '../ui/button';
-import { classes } from '../ui/classes';
 import styles from './maintenance.module.css';
 
 const MAX_TITLE_LENGTH = 200;
@@ -22,11 +21,10 @@ export function DoomedList({ sessions }: Pick<PrunePreview, 'sessions'>): ReactN
       <Button variant="quiet" aria-pressed={showsPaths} onClick={() => setShowsPaths(!showsPaths)}>
         Show files
       </Button>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long one is scrolled by keyboard */}
-      <ul aria-label="To delete" tabIndex={0} className={classes(styles.list, styles.scrolls)}>
+      <ul aria-label="To delete" className={styles.list}>
         {sessions.map(({ id, title, provider, cwd, updatedAt, bytes, paths }) => (
           <li key={id} className={styles.session}>
-            <span className="truncate">{title.slice(0, MAX_TITLE_LENGTH)}</span>
+            <Title text={title} />
             <span className="muted">{describeSize(bytes)}</span>
             <p className={styles.detail}>
               {PROVIDER_NAMES[provider]} · {folderName(cwd)} · {dateFormat.format(updatedAt)}
@@ -47,11 +45,20 @@ export function KeptList({ sessions }: { sessions: KeptSession[] }): ReactNode {
       <ul aria-label="Kept" className={styles.list}>
         {sessions.map(({ id, title, reason }) => (
           <li key={id} className={styles.session}>
-            <span className="truncate">{title.slice(0, MAX_TITLE_LENGTH)}</span>
+            <Title text={title} />
             <p className={styles.detail}>{reason}</p>
           </li>
         ))}
       </ul>
     </div>
+  );
+}
+
+function Title({ text }: { text: string }): ReactNode {
+  const start = text.slice(0, MAX_TITLE_LENGTH);
+  return (
+    <span className="truncate" title={start}>
+      {start}
+    </span>
   );
 }
