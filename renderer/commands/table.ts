@@ -3,7 +3,7 @@
 import type { Session } from '../../preload/contract/sessions';
 import type { Terminal } from '../../preload/contract/terminals';
 import { core, isApp, isOwner } from '../core';
-import { focusList, focusNextRegion, focusSearch } from '../frame/focus';
+import { focusNextRegion, focusSearch, returnToList } from '../frame/focus';
 import { isPhone } from '../phone/is-phone';
 import * as actions from '../session/actions';
 import { showSettings } from '../settings/store';
@@ -129,7 +129,7 @@ const view = {
     keys: ['Shift+F6'],
     ...always(() => focusNextRegion(-1)),
   },
-  focus_list: { title: 'Focus the session list', keys: ['Mod+L'], ...always(focusList) },
+  focus_list: { title: 'Focus the session list', keys: ['Mod+L'], ...always(returnToList) },
   sidebar: {
     title: 'Show or hide the sidebar',
     keys: ['Mod+B'],

@@ -15,6 +15,12 @@ export function focusList(): void {
   inSidebar(LIST_ID)?.focus();
 }
 
+/** Coming back to the list ends a maximised pane's turn. */
+export function returnToList(): void {
+  focusList();
+  useLayout.setState({ maximised: null });
+}
+
 export function focusSearch(): void {
   const input = inSidebar(SEARCH_ID) as HTMLInputElement | null;
   input?.focus();
@@ -26,6 +32,7 @@ export function focusNextRegion(step: 1 | -1): void {
   const regions = [...document.querySelectorAll('[data-region]')];
   const current = regions.findIndex((region) => region.contains(document.activeElement));
   focusWithin(regions.at((current + step) % regions.length));
+  if (isInList()) returnToList();
 }
 
 function focusWithin(region: Element | null | undefined): void {

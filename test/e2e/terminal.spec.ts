@@ -286,6 +286,13 @@ test('shells are named, maximised, restarted and closed, and sessions sit side b
   await expect(page.getByText('exited with code 3')).toBeHidden();
   await expect(page.getByRole('textbox', { name: 'tests terminal' })).toBeFocused();
 
+  await page.keyboard.press(`${MOD}+Enter`);
+  await expect(terminals).toHaveCount(1);
+  await page.keyboard.press(`${MOD}+L`);
+  await expect(terminals).toHaveCount(2);
+  await terminals.nth(1).click();
+  await expect(page.getByRole('textbox', { name: 'tests terminal' })).toBeFocused();
+
   await page.keyboard.press(`${MOD}+W`);
   await expect(terminals).toHaveCount(1);
   await expect(page.getByRole('textbox', { name: 'Shell terminal' })).toBeFocused();
