@@ -71,9 +71,9 @@ export interface TranscriptFolder {
 
 /** For a file in which a rewind leaves no mark but a second prompt that follows the same record. */
 export interface Rewinds {
-  /** The record that a prompt follows, named as the file spells it. Undefined for any other line. */
+  /** The id of the record that a prompt follows. Undefined for any other line. */
   parentOfPrompt(head: string): string | undefined;
-  isRecord(line: string, name: string): boolean;
+  isRecord(line: string, id: string): boolean;
 }
 
 /** How one agent stores its conversations. A `head` is the first few hundred bytes of a line. */

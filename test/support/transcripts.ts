@@ -32,7 +32,7 @@ function tick(): string {
 
 function claudeRecord(type: string, fields: object) {
   const stamp = { uuid: randomUUID(), timestamp: tick(), cwd: CWD, gitBranch: 'main' };
-  return { parentUuid: randomUUID(), isSidechain: false, type, ...fields, ...stamp, ...fields };
+  return { parentUuid: null, isSidechain: false, type, ...fields, ...stamp, ...fields };
 }
 
 function claudeReply(block: object, stopReason: string, fields?: object) {

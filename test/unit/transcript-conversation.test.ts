@@ -234,8 +234,7 @@ describe('following', () => {
     const answer = claude.reply('Answer');
     const next = (text: string) => claude.prompt(text, { parentUuid: answer.uuid });
     history.write(claude.path(A), [
-      claude.prompt('False start', { parentUuid: null }),
-      claude.prompt('Ask', { parentUuid: null }),
+      claude.prompt('Ask'),
       answer,
       next('Abandoned idea'),
       claude.reply('Abandoned reply'),
@@ -249,7 +248,7 @@ describe('following', () => {
     // Parallel results share a parent, and a compaction has none, yet neither takes anything back.
     const call = claude.call('one', 'Read', {});
     const results = ['one', 'two'].map((id) => claude.result(id, id, { parentUuid: call.uuid }));
-    const boundary = claude.record('system', { subtype: 'compact_boundary', parentUuid: null });
+    const boundary = claude.record('system', { subtype: 'compact_boundary' });
     history.append(claude.path(A), next('Better'), call, ...results, boundary);
 
     const live = ['Ask', 'Answer', 'Better', expect.any(String), 'one', 'two'];

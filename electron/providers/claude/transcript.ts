@@ -15,7 +15,7 @@ const BULK_RECORDS = [
 
 /** Results of parallel tools share a parent too, so only prompts tell of a rewind. */
 const PROMPT =
-  /^\{"parentUuid":(null|"[\w-]+"),"isSidechain":false,[^{]*\{"role":"user","content":(?!\[\{("tool_use_id"|"type":"tool_result"))/;
+  /^\{"parentUuid":"([\w-]+)","isSidechain":false,[^{]*\{"role":"user","content":(?!\[\{("tool_use_id"|"type":"tool_result"))/;
 
 export const claudeTranscripts: TranscriptFormat = {
   // The deepest are <project>/<session>/subagents/workflows/<run>/.
@@ -29,7 +29,7 @@ export const claudeTranscripts: TranscriptFormat = {
   lookBack: { type: 'custom-title', bytes: 64 * 1024 },
   rewinds: {
     parentOfPrompt: (head) => PROMPT.exec(head)?.[1],
-    isRecord: (line, name) => line.includes(`"uuid":${name}`),
+    isRecord: (line, id) => line.includes(`"uuid":"${id}"`),
   },
   changesOf,
   belongings,
