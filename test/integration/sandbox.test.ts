@@ -266,24 +266,16 @@ test('the narrowest exception wins, and none opens what Perch keeps', async ({ p
 });
 
 test("code cannot make the settings that the user's clients would obey", async ({ perch }) => {
-  for (const name of ['.claude/a', '.pi/agent/a', '.config/Code/User/a', 'project/opencode.json'])
+  for (const name of ['.pi/agent/a', '.config/Code/User/a', 'project/.mcp.json'])
     perch.write(name, '{}');
-  const { allowed, start } = handOver(perch, process.getuid());
-  const denied = ['.mcp.json', '.pi/mcp.json', '.vscode/mcp.json', 'opencode.json'].flatMap(
-    (path) => [`write("${path}")`, `os.rename("${path.split('/')[0]}", "moved")`],
-  );
+  const { allowed } = handOver(perch, process.getuid());
+  const denied = ['.mcp.json', '.pi/mcp.json', '.vscode/mcp.json'].flatMap((path) => [
+    `write("${path}")`,
+    `os.rename("${path.split('/')[0]}", "moved")`,
+  ]);
   const statements = { unusedClient: 'write(".zed/settings.json")', ...denied };
   expect(await allowed(WORKSPACE, statements)).toEqual(['unusedClient']);
-  expect(fs.readdirSync(perch.project)).toEqual(['.zed', 'opencode.json']);
-
-  // The user still can, and the sandbox that has lost its guard then stops.
-  perch.write('project/.claude/settings.json', '{}');
-  const child = start([...WORKSPACE, '--', 'sh', '-c', 'echo up; exec sleep 600']);
-  const exited = once(child, 'exit');
-  await once(child.stdout, 'data');
-  await perch.cli('configure-client', 'claude', '--directory', '.', '--no-warmup');
-  expect(await exited).toEqual([1, null]);
-  expect(fs.statSync(join(perch.project, '.mcp.json')).mode).toBe(fs.constants.S_IFREG | 0o644);
+  expect(fs.readdirSync(perch.project)).toEqual(['.mcp.json', '.zed']);
 });
 
 test("code cannot repoint a submodule, whose settings the user's git would obey", async ({

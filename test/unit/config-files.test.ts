@@ -99,11 +99,7 @@ test.each([
   ['malformed', () => write('b.json', '{"a"'), /b\.json: line 1: colon expected/],
   ['read-only', () => write('b.json', '{}', 0o444), /b\.json: it is read-only/],
   ['UTF-16', () => write('b.json', Buffer.from('\uFEFF{}', 'utf16le')), /b\.json: it is not UTF-8/],
-  [
-    'a folder',
-    () => fs.mkdirSync(join(folder, 'b.json/c'), { recursive: true }),
-    /b\.json: it is not a regular file/,
-  ],
+  ['a folder', () => fs.mkdirSync(join(folder, 'b.json')), /b\.json: it is not a regular file/],
 ])('when one file is %s, none changes', (_, make, message) => {
   const good = write('a.json', '{}');
   make();

@@ -58,7 +58,7 @@ function prepare(change: FileChange): Write {
     const target = realTarget(change.file);
     assertWritable(target);
     const stats = fs.statSync(target, { throwIfNoEntry: false });
-    const ownership = stats?.isFile() ? stats : { mode: change.mode ?? 0o600 };
+    const ownership = stats ?? { mode: change.mode ?? 0o600 };
     return { ...change, target, ownership, mode: ownership.mode };
   } catch (error) {
     throw cannotEdit(change.file, error);

@@ -51,16 +51,10 @@ export function holds(file: string, content: string | null): boolean {
 
 function readBytes(file: string): Buffer | null {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (!stats || isPlaceholder(file)) return null;
+  if (!stats) return null;
   if (!stats.isFile()) throw new Error('it is not a regular file');
   if (stats.size > MAX_FILE_BYTES) throw new Error('it is larger than 256 MiB');
   return fs.readFileSync(file);
-}
-
-/** While code runs in a project, the sandbox keeps an empty folder in place of an absent .mcp.json. */
-function isPlaceholder(file: string): boolean {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  return stats?.isDirectory() === true && fs.readdirSync(file).length === 0;
 }
 
 /** Renaming over a read-only file would succeed, as would any write by root, so this asks first. */
@@ -81,7 +75,6 @@ export function writeText(
   ownership: Ownership,
   confirm: () => void = () => {},
 ): void {
-  if (isPlaceholder(file)) fs.rmdirSync(file);
   const links = fs.statSync(file, { throwIfNoEntry: false })?.nlink ?? 0;
   // A new file would part this one from its other hard links.
   if (content !== null && links <= 1) {

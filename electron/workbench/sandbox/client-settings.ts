@@ -4,7 +4,6 @@ import type { ClientId } from '../../../preload/contract/client-names';
 import { ownFolderOf } from '../../clients/detect';
 
 const READERS: Record<string, ClientId[]> = {
-  '.mcp.json': ['claude', 'copilot', 'vscode'],
   '.pi': ['pi'],
   '.cursor': ['cursor'],
   '.vscode': ['vscode', 'cursor', 'windsurf'],
@@ -14,8 +13,13 @@ const READERS: Record<string, ClientId[]> = {
   '.opencode': ['opencode'],
 };
 
-/** A placeholder is an empty folder, and a client may fail to start on finding one of these so. */
-const GUARDED_ONLY_IF_PRESENT = ['opencode.json', 'opencode.jsonc', '.github/mcp.json'];
+/** A placeholder is an empty folder, which breaks a client that expects one of these files. */
+const GUARDED_ONLY_IF_PRESENT = [
+  '.mcp.json',
+  'opencode.json',
+  'opencode.jsonc',
+  '.github/mcp.json',
+];
 
 export const CLIENT_SETTINGS = [...Object.keys(READERS), ...GUARDED_ONLY_IF_PRESENT];
 
