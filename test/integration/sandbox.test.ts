@@ -278,6 +278,18 @@ test("code cannot make the settings that the user's clients would obey", async (
   expect(fs.readdirSync(perch.project)).toEqual(['.mcp.json', '.zed']);
 });
 
+test('code cannot change the file that PERCH_CONFIG names in its project', async ({ perch }) => {
+  const env = { PERCH_CONFIG: perch.write('project/dotfiles/perch.toml', '') };
+  const statements = {
+    neighbour: 'write("dotfiles/other")',
+    edit: 'write("dotfiles/perch.toml")',
+    replace: 'os.rename("dotfiles/other", "dotfiles/perch.toml")',
+    moveFolder: 'os.rename("dotfiles", "moved")',
+  };
+  const { allowed } = handOver(perch, process.getuid());
+  expect(await allowed(WORKSPACE, statements, { env })).toEqual(['neighbour']);
+});
+
 test("code cannot repoint a submodule, whose settings the user's git would obey", async ({
   perch,
 }) => {
