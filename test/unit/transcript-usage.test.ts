@@ -49,6 +49,32 @@ test('a copied response counts in the fork once the original is deleted', async 
   expect((await history.library.sessionUsage(B)).output).toBe(10);
 });
 
+test('a report keeps up as sessions grow, are forked and go', async ({ history }) => {
+  const output = async () => {
+    await history.index();
+    return (await history.library.usage(undefined, true)).total.output;
+  };
+  const shared = [claude.prompt('Go'), claude.reply('Done')];
+  const original = history.write(claude.path(A), shared);
+  expect(await output()).toBe(5);
+
+  history.append(claude.path(A), claude.reply('More'));
+  expect(await output()).toBe(10);
+
+  history.write(claude.path(B), shared);
+  expect(await output()).toBe(10);
+
+  // The fork is read first, and the original then turns out to hold the same response.
+  const late = claude.reply('Late');
+  for (const id of [B, A]) {
+    history.append(claude.path(id), late);
+    expect(await output()).toBe(15);
+  }
+
+  fs.rmSync(original);
+  expect(await output()).toBe(10);
+});
+
 test("an older Codex's repeated and copied counts add nothing", async ({ history }) => {
   history.write(codex.path(A), [codex.header(A), tokenCount(7), tokenCount(7), tokenCount(14)]);
   const fork = codex.header(B, { forked_from_id: A });

@@ -14,10 +14,25 @@ export interface Extras {
 
 type Fact = [source: Hit['source'], text: string];
 
+interface Word {
+  text: string;
+  pattern: RegExp;
+}
+
+const NAME_WORDS = new Map(
+  Object.entries(PROVIDER_NAMES).map(([provider, name]) => [
+    provider,
+    name.toLowerCase().split(' '),
+  ]),
+);
+
+/** The most telling come first. */
+const SOURCES = ['title', 'label', 'prompt', 'summary', 'branch', 'cwd', 'id', 'state'];
+
 /** Matches sessions by what is known about them. Each word may be found in a different fact. */
 export class FactSearch {
   private readonly query: Query;
-  private readonly words: { text: string; pattern: RegExp }[];
+  private readonly words: Word[];
 
   constructor(text: string) {
     this.query = Query.ofWords(text);
@@ -28,42 +43,40 @@ export class FactSearch {
   }
 
   match(session: Session, extras: Extras): Hit | undefined {
-    const facts = factsOf(session, extras);
-    const found: Fact[] = [];
+    let best: Fact | undefined;
     for (const word of this.words) {
-      const fact = facts.find((fact) => holds(fact, word));
+      const fact = factWith(word, session, extras);
       if (!fact) return undefined;
-      found.push(fact);
+      if (!best || SOURCES.indexOf(fact[0]) < SOURCES.indexOf(best[0])) best = fact;
     }
 
-    const [source, text] = facts.find((fact) => found.includes(fact)) ?? ['title', session.title];
+    const [source, text] = best ?? ['title', session.title];
     return { id: session.id, source, position: null, ...this.query.excerpt(plainLine(text)) };
   }
 }
 
-function holds([source, text]: Fact, word: { text: string; pattern: RegExp }): boolean {
-  // Only whole, or "act" would find every active session.
-  if (source === 'state') return text === word.text;
-  if (source === 'id' && word.text.length < MIN_ID_LENGTH) return false;
-  return word.pattern.test(text);
+/** Runs for every session at each key, so it builds nothing until it has a match. */
+function factWith({ text, pattern }: Word, session: Session, extras: Extras): Fact | undefined {
+  const { title, firstPrompt, branch, cwd, id } = session;
+  const { labels, summary } = extras;
+  if (pattern.test(title)) return ['title', title];
+
+  const label = labels?.find((label) => pattern.test(label));
+  if (label) return ['label', label];
+  if (firstPrompt && pattern.test(firstPrompt)) return ['prompt', firstPrompt];
+  if (summary && pattern.test(summary)) return ['summary', summary];
+  if (branch && pattern.test(branch)) return ['branch', branch];
+  if (pattern.test(cwd)) return ['cwd', cwd];
+  if (text.length >= MIN_ID_LENGTH && pattern.test(id)) return ['id', id];
+  return isStateOf(session, text) ? ['state', text] : undefined;
 }
 
-/** The most telling come first. */
-function factsOf(session: Session, { labels = [], summary = '' }: Extras): Fact[] {
-  const states = [
-    ...PROVIDER_NAMES[session.provider].toLowerCase().split(' '),
-    session.status,
-    session.archived ? 'archived' : 'active',
-    session.running ? 'running' : 'stopped',
-  ];
-  return [
-    ['title', session.title],
-    ...labels.map((label): Fact => ['label', label]),
-    ['prompt', session.firstPrompt ?? ''],
-    ['summary', summary],
-    ['branch', session.branch ?? ''],
-    ['cwd', session.cwd],
-    ['id', session.id],
-    ...states.map((state): Fact => ['state', state]),
-  ];
+/** Only a whole word counts, or "act" would find every active session. */
+function isStateOf({ provider, status, archived, running }: Session, word: string): boolean {
+  return (
+    word === status ||
+    word === (archived ? 'archived' : 'active') ||
+    word === (running ? 'running' : 'stopped') ||
+    NAME_WORDS.get(provider)?.includes(word) === true
+  );
 }

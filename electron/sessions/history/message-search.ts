@@ -21,13 +21,17 @@ export async function searchMessages(
 ): Promise<Hit[]> {
   const phrase = new Query([plainLine(text)]);
   const words = Query.ofWords(text);
-  const rows = [...catalog.rows.values()].sort((a, b) => b.summary.updatedAt - a.summary.updatedAt);
   const hits = new Map<string, Hit>();
 
   for (const query of plainLine(text).includes(' ') ? [phrase, words] : [words]) {
     if (hits.size >= limit) break;
 
     const candidates = findCandidates(database, query.terms);
+    // A continuation's messages may be in the file that it began in.
+    const rows = [...catalog.rows.values()]
+      .filter(({ file }) => candidates.has(file.id) || file.digest.origin.base)
+      .sort((a, b) => b.summary.updatedAt - a.summary.updatedAt);
+
     await paced(batchesOf(rows), (batch) => {
       const sessions = batch
         .filter(({ summary }) => !hits.has(summary.id))

@@ -1,32 +1,16 @@
 import type { Tokens, UsageReport } from '../../../preload/contract/history';
 import type { Provider } from '../../../preload/contract/providers';
-import { type Catalog, oldestFirst } from '../index/catalog';
+import type { Catalog } from '../index/catalog';
 import type { IndexDatabase } from '../index/database';
 import type { TranscriptFile } from '../index/file-store';
-import { paced } from '../index/pace';
-import { filesWithResponse, loadResponses, type Response } from '../index/responses';
+import { countSpending, familyOf, type Spending } from './ledger';
+import { add, noTokens, Tally } from './tally';
 
-/** Every time zone's midnight falls on a quarter of an hour. */
-const QUARTER_HOUR_MS = 15 * 60_000;
-
-class Tally<Key> extends Map<Key, Tokens> {
-  of(key: Key): Tokens {
-    const tokens = this.get(key) ?? noTokens();
-    this.set(key, tokens);
-    return tokens;
-  }
-
-  largestFirst(): [Key, Tokens][] {
-    return [...this].filter(([, tokens]) => sum(tokens) > 0).sort((a, b) => sum(b[1]) - sum(a[1]));
-  }
-}
-
-export async function reportUsage(
-  database: IndexDatabase,
+export function reportUsage(
   catalog: Catalog,
-  files: TranscriptFile[],
+  spending: Map<TranscriptFile, Spending>,
   days: number | undefined,
-): Promise<Omit<UsageReport, 'complete'>> {
+): Omit<UsageReport, 'complete'> {
   const since = days === undefined ? 0 : startOfDay(1 - days);
   const total = noTokens();
   const quarters = new Map<Provider, Tally<number>>();
@@ -34,24 +18,23 @@ export async function reportUsage(
   const projects = new Tally<string>();
   const sessions = new Tally<string>();
 
-  await eachResponseOnce(database, files, (file, responses) => {
+  for (const [file, own] of spending) {
     const { provider } = file.root;
     const owner = catalog.ownerOf(file)?.summary;
     const byQuarter = quarters.get(provider) ?? new Tally();
     quarters.set(provider, byQuarter);
 
     const spent = noTokens();
-    for (const [, at, input, output, cacheRead, cacheWrite] of responses) {
-      if (at < since) continue;
-      const tokens = { input, output, cacheRead, cacheWrite };
+    for (const [start, tokens] of own.byQuarter) {
+      if (start < since) continue;
       add(spent, tokens);
-      add(byQuarter.of(Math.floor(at / QUARTER_HOUR_MS)), tokens);
+      add(byQuarter.of(start), tokens);
     }
     add(total, spent);
     add(providers.of(provider), spent);
     add(projects.of(owner?.cwd ?? file.digest.origin.cwd ?? ''), spent);
     if (owner) add(sessions.of(owner.id), spent);
-  });
+  }
 
   return {
     total,
@@ -59,7 +42,7 @@ export async function reportUsage(
     providers: providers.largestFirst().map(([provider, tokens]) => ({ provider, tokens })),
     projects: projects.largestFirst().map(([cwd, tokens]) => ({ cwd, tokens })),
     sessions: sessions.largestFirst().map(([id, tokens]) => ({ id, tokens })),
-    rateLimits: latestRateLimits(files),
+    rateLimits: latestRateLimits([...spending.keys()]),
   };
 }
 
@@ -69,41 +52,20 @@ export async function sessionUsage(
   files: TranscriptFile[],
   id: string,
 ): Promise<Tokens> {
-  const own = new Set(catalog.filesByOwner().get(id));
-  // A fork begins with its copy, so whatever it was copied from holds its first response too.
-  const [first] = [...own].sort(oldestFirst).flatMap((file) => loadResponses(database, file.id));
-  const relatives = new Set(first && filesWithResponse(database, first[0]));
-  const family = files.filter((file) => own.has(file) || relatives.has(file.id));
+  const own = catalog.filesByOwner().get(id) ?? [];
+  const spending = await countSpending(database, familyOf(database, files, own));
 
   const total = noTokens();
-  await eachResponseOnce(database, family, (file, responses) => {
-    for (const [, , input, output, cacheRead, cacheWrite] of own.has(file) ? responses : []) {
-      add(total, { input, output, cacheRead, cacheWrite });
-    }
-  });
+  for (const file of own) {
+    for (const tokens of spending.get(file)?.byQuarter.values() ?? []) add(total, tokens);
+  }
   return total;
-}
-
-/** A response that forks have copied counts in the oldest file that holds it. */
-function eachResponseOnce(
-  database: IndexDatabase,
-  files: TranscriptFile[],
-  visit: (file: TranscriptFile, responses: Response[]) => void,
-): Promise<void> {
-  const counted = new Set<string>();
-  return paced(files.toSorted(oldestFirst), (file) => {
-    const responses = loadResponses(database, file.id).filter(([key]) => !counted.has(key));
-    for (const [key] of responses) counted.add(key);
-    visit(file, responses);
-  });
 }
 
 function byDay(quarters: Map<Provider, Tally<number>>): UsageReport['days'] {
   const rows = [...quarters].flatMap(([provider, byQuarter]) => {
     const days = new Tally<string>();
-    for (const [quarter, tokens] of byQuarter) {
-      add(days.of(localDay(quarter * QUARTER_HOUR_MS)), tokens);
-    }
+    for (const [start, tokens] of byQuarter) add(days.of(localDay(start)), tokens);
     return days.largestFirst().map(([day, tokens]) => ({ day, provider, tokens }));
   });
   return rows.sort((a, b) => (a.day + a.provider < b.day + b.provider ? -1 : 1));
@@ -132,19 +94,4 @@ function startOfDay(daysFromToday: number): number {
 function localDay(time: number): string {
   const offsetMs = new Date(time).getTimezoneOffset() * 60_000;
   return new Date(time - offsetMs).toISOString().slice(0, 10);
-}
-
-function noTokens(): Tokens {
-  return { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-}
-
-function add(total: Tokens, more: Tokens): void {
-  total.input += more.input;
-  total.output += more.output;
-  total.cacheRead += more.cacheRead;
-  total.cacheWrite += more.cacheWrite;
-}
-
-function sum({ input, output, cacheRead, cacheWrite }: Tokens): number {
-  return input + output + cacheRead + cacheWrite;
 }

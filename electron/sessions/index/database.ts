@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import Database from 'libsql';
 
 /** Raise it whenever the tables change, or what a transcript is read as. The cache is then rebuilt. */
-const VERSION = 5;
+const VERSION = 6;
 
 /** Writes are gathered into one transaction for this long. A crash loses only work to be redone. */
 const COMMIT_AFTER_MS = 1000;
@@ -27,6 +27,8 @@ const TABLES = `
     text, content = '', contentless_delete = 1, tokenize = trigram, detail = none
   );
   INSERT INTO trigrams (trigrams, rank) VALUES ('hashsize', 4194304);
+  INSERT INTO trigrams (trigrams, rank) VALUES ('automerge', 8);
+  CREATE VIRTUAL TABLE occurrences USING fts5vocab (trigrams, instance);
   CREATE TABLE usage (file INTEGER NOT NULL, responses TEXT NOT NULL);
   CREATE INDEX usage_by_file ON usage (file);
 `;

@@ -20,6 +20,8 @@ const BACKLOG_BYTES = 16 * 1024 * 1024;
 const BATCH_BYTES = 4 * 1024 * 1024;
 /** Opening and recording a file takes as long as reading this much. */
 const FILE_COST_BYTES = 64 * 1024;
+/** Some batches are slow to parse and others to store. With several under way, neither thread waits. */
+const LANES = 3;
 
 interface Scanned {
   file: TranscriptFile;
@@ -35,7 +37,11 @@ export class Indexer {
   /** True from the start until all is read, and again whenever much is waiting. */
   isBuilding = true;
 
-  private readonly waiting = new Set<TranscriptFile>();
+  /** With how many of each one's bytes are unread. */
+  private readonly waiting = new Map<TranscriptFile, number>();
+  private waitingBytes = 0;
+  /** Those of `waiting` that are in a batch. */
+  private readonly reading = new Set<TranscriptFile>();
   private state: 'held' | 'started' | 'closed' = 'held';
   private timer: NodeJS.Timeout | undefined;
   private running: Promise<void> | undefined;
@@ -49,12 +55,12 @@ export class Indexer {
   ) {}
 
   add(file: TranscriptFile): void {
-    if (file.scannedTo < file.digest.end) this.waiting.add(file);
+    this.setUnread(file, file.digest.end - file.scannedTo);
     this.schedule();
   }
 
   remove(file: TranscriptFile): void {
-    this.waiting.delete(file);
+    this.setUnread(file, 0);
   }
 
   /** Nothing is indexed before this, so that discovery has the thread to itself. */
@@ -90,12 +96,18 @@ export class Indexer {
     if (this.isClosed()) return;
 
     this.store.flush();
-    const thread = this.waitingBytes() > BACKLOG_BYTES ? new ScanThread() : undefined;
+    const thread = this.waitingBytes > BACKLOG_BYTES ? new ScanThread() : undefined;
+    await Promise.all(Array.from({ length: thread ? LANES : 1 }, () => this.runLane(thread)));
+    thread?.close();
+    this.end();
+  }
 
+  private async runLane(thread: ScanThread | undefined): Promise<void> {
     for (let batch = this.begin(thread); batch; ) {
       const scanned = await batch;
       if (this.isClosed()) break;
 
+      for (const { file } of scanned) this.reading.delete(file);
       // A file may have been deleted or rewritten meanwhile.
       const current = scanned.filter(({ file }) => this.waiting.has(file));
       for (const { file, scan } of current) this.advance(file, scan);
@@ -106,15 +118,16 @@ export class Indexer {
       this.paused.emit();
       if (performance.now() - this.reportedAt > PROGRESS_EVERY_MS) this.reportProgress();
     }
-    thread?.close();
-    this.end();
   }
 
   /** Starts to read the next stretch of what is waiting, if anything is. */
   private begin(thread: ScanThread | undefined): Promise<Scanned[]> | undefined {
     const jobs = new Map<TranscriptFile, ScanJob>();
     let room = BATCH_BYTES;
-    for (const file of this.waiting) {
+    for (const file of this.waiting.keys()) {
+      if (this.reading.has(file)) continue;
+      this.reading.add(file);
+
       const { path, root, digest, scannedTo: from } = file;
       const to = Math.min(digest.end, from + room);
       const facts = this.store.loadScan(file);
@@ -135,7 +148,9 @@ export class Indexer {
       const scan = scans[at];
       if (scan && !(scan instanceof Error)) return { file, scan };
 
-      if (this.waiting.delete(file)) this.log(`Cannot index ${file.path}`, scan);
+      this.reading.delete(file);
+      if (this.waiting.has(file)) this.log(`Cannot index ${file.path}`, scan);
+      this.remove(file);
       return [];
     });
   }
@@ -144,7 +159,7 @@ export class Indexer {
     this.doneBytes += end - file.scannedTo;
     file.scannedTo = end;
     this.store.saveScan(file, facts);
-    if (end >= file.digest.end) this.waiting.delete(file);
+    this.setUnread(file, file.digest.end - end);
   }
 
   private keep(file: TranscriptFile, { end, facts, messages, responses }: Scan): void {
@@ -168,8 +183,7 @@ export class Indexer {
   }
 
   private reportProgress(): void {
-    const { doneBytes } = this;
-    const waitingBytes = this.waitingBytes();
+    const { doneBytes, waitingBytes } = this;
     this.reportedAt = performance.now();
     this.isBuilding ||= waitingBytes > BACKLOG_BYTES;
     if (!this.isBuilding) return;
@@ -177,9 +191,9 @@ export class Indexer {
     this.progressed.emit({ indexing: true, doneBytes, totalBytes: doneBytes + waitingBytes });
   }
 
-  private waitingBytes(): number {
-    let bytes = 0;
-    for (const file of this.waiting) bytes += file.digest.end - file.scannedTo;
-    return bytes;
+  private setUnread(file: TranscriptFile, bytes: number): void {
+    this.waitingBytes += Math.max(0, bytes) - (this.waiting.get(file) ?? 0);
+    if (bytes > 0) this.waiting.set(file, bytes);
+    else this.waiting.delete(file);
   }
 }

@@ -12,6 +12,7 @@ import type {
 import type { Log } from '../../core/log';
 import { type Footprint, footprintsOf } from '../history/footprint';
 import { Labels } from '../history/labels';
+import { Ledger } from '../history/ledger';
 import { searchMessages } from '../history/message-search';
 import { reportUsage, sessionUsage } from '../history/usage';
 import { Catalog, type Segment } from './catalog';
@@ -31,6 +32,7 @@ interface Found {
 export class Library {
   private readonly catalog = new Catalog();
   private readonly labels = new Labels();
+  private readonly ledger: Ledger;
   private readonly store: FileStore;
   private readonly discovery: Discovery;
   private readonly indexer: Indexer;
@@ -44,6 +46,7 @@ export class Library {
     private readonly report: (report: Report) => void,
   ) {
     const log: Log = (what, error) => report({ type: 'log', what, error });
+    this.ledger = new Ledger(database);
     this.store = new FileStore(database);
     this.discovery = new Discovery(this.store, log);
     this.indexer = new Indexer(database, this.store, log);
@@ -108,8 +111,8 @@ export class Library {
 
   async usage(days: number | undefined, waits: boolean): Promise<UsageReport> {
     const complete = await this.freshenIndex(waits);
-    const files = [...this.discovery.files.values()];
-    return { ...(await reportUsage(this.database, this.catalog, files, days)), complete };
+    const spending = await this.ledger.read([...this.discovery.files.values()], complete);
+    return { ...reportUsage(this.catalog, spending, days), complete };
   }
 
   async sessionUsage(id: string): Promise<Tokens> {

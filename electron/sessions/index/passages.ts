@@ -10,6 +10,10 @@ const PASSAGE_LENGTH = 2048;
 /** This much of a long query already leaves next to no wrong candidates. */
 const MAX_TRIGRAMS = 48;
 const MAX_PATTERNS = 6;
+/** A pair of characters that occurs more often than this is soon found by reading the newest passages. */
+const MAX_PAIR_OCCURRENCES = 2000;
+/** Beyond ASCII, SQLite and JavaScript disagree on the lower case of some letters. */
+const PLAIN_PAIR = /^[\p{ASCII}\P{Cased}]{2}$/u;
 
 export interface Message {
   /** Where its record starts in the file. */
@@ -85,20 +89,36 @@ export function messagesIn(
     .filter((message) => test(message.text));
 }
 
-/** By file, the passages that hold the trigrams of all of the terms. No passage is read for this. */
+/** By file, the passages that may hold all of the terms. No passage is read for this. */
 export function findCandidates(database: IndexDatabase, terms: string[]): Map<number, number[]> {
-  const trigrams = [...new Set(terms.flatMap(trigramsOf))].slice(0, MAX_TRIGRAMS);
-  // Inside quotes nothing is syntax to FTS5.
-  const match = trigrams.map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ');
-
+  const [condition, value] = narrowest(database, terms);
   // One row of JSON comes out of SQLite many times faster than thousands of rows.
   const sql = `SELECT json_group_array(json_array(file, id)) FROM passages INDEXED BY passages_by_file
-    WHERE ?1 = '' OR id IN (SELECT rowid FROM trigrams(?1))`;
-  const [json = '[]'] = database.row<[string]>(sql, match) ?? [];
+    WHERE ${condition}`;
+  const [json = '[]'] = database.row<[string]>(sql, value) ?? [];
 
   const candidates = new Map<number, number[]>();
   for (const [file, id] of parseStored<[number, number][]>(json)) addTo(candidates, file, id);
   return candidates;
+}
+
+function narrowest(database: IndexDatabase, terms: string[]): [condition: string, value: string] {
+  const trigrams = [...new Set(terms.flatMap(trigramsOf))].slice(0, MAX_TRIGRAMS);
+  const pair = trigrams.length === 0 && terms.find((term) => PLAIN_PAIR.test(term));
+  const ids = pair && passagesWithRarePair(database, pair.toLowerCase());
+  if (ids) return ['id IN (SELECT value FROM json_each(?))', ids];
+
+  // Inside quotes nothing is syntax to FTS5.
+  const match = trigrams.map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ');
+  return ["?1 = '' OR id IN (SELECT rowid FROM trigrams(?1))", match];
+}
+
+/** Their ids, as JSON. A passage ends in a line break, so each pair in it begins a trigram. */
+function passagesWithRarePair(database: IndexDatabase, pair: string): string | undefined {
+  const sql = `SELECT count(*), json_group_array(doc) FROM (
+    SELECT doc FROM occurrences WHERE term >= ?1 AND term <= ?1 || char(0x10ffff) LIMIT ?2)`;
+  const [count = 0, ids] = database.row<[number, string]>(sql, pair, MAX_PAIR_OCCURRENCES) ?? [];
+  return count < MAX_PAIR_OCCURRENCES ? ids : undefined;
 }
 
 /** Drops the candidates that hold a term's trigrams only apart, which SQLite sees far sooner than we. */

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import { SCANS_ONLY } from './messages';
 import { type ScanJob, scanAll } from './scan';
@@ -7,12 +7,13 @@ import { startWorker } from './start-worker';
 /** A second thread for a large backlog. It parses the next stretch while the last one is stored. */
 export class ScanThread {
   private readonly worker = startWorker(SCANS_ONLY);
+  private readonly answers = on(this.worker, 'message');
 
-  /** Takes one call at a time. */
+  /** Calls are answered in the order that they were made. */
   async scanAll(jobs: ScanJob[]): Promise<ReturnType<typeof scanAll>> {
     this.worker.postMessage(jobs);
-    const [scans] = await once(this.worker, 'message');
-    return scans;
+    const { value } = await this.answers.next();
+    return value[0];
   }
 
   close(): void {
