@@ -44,13 +44,12 @@ const TOURS: Tours<Run> = {
   },
 
   async worktrees(perch, work) {
-    const { id } = await work.shell();
+    const { id, work: repo } = await work.worktree();
     await perch('sessions diff --stat', id);
     await perch('sessions diff', id);
 
     const landed = JSON.parse(await perch('sessions new shell --json --worktree landed'));
     const { cwd } = await work.core.call('sessions.get', { id: landed.id });
-    const { work: repo } = await work.shell();
     repo.at(cwd).write({ 'notes.md': work.prose.sentences(3) });
     await perch('sessions commit -m Notes', landed.id);
     await perch('sessions merge', landed.id);

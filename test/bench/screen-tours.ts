@@ -64,12 +64,19 @@ export const SCREEN_TOURS: Tours<ScreenUser> = {
     await (await opened).close();
   },
 
+  async terminal(user, work) {
+    await user.open('Open a terminal', (await work.worktree()).shellId, '.xterm-screen');
+    if (user.kind !== 'phone')
+      await user.press('Find in it', 'Control+Shift+F', label('Find in terminal'));
+  },
+
   async changes(user, work) {
-    const { id } = await work.shell();
-    await user.open('Open a terminal', id, '.xterm-screen');
-    // A phone offers the changes of agents only.
-    if (user.kind === 'phone') return;
-    await user.press('Changes', 'Control+Shift+E', '.diff-code-insert');
+    await user.open('Open a short conversation', (await work.worktree()).id, MESSAGES);
+    const show = () =>
+      user.kind === 'phone'
+        ? user.page.getByRole('tab', { name: 'Changes' }).click()
+        : user.page.keyboard.press('Control+Shift+E');
+    await user.time('Changes', show, '.diff-code-insert');
     await user.fill('Changes: filter', 'Filter files', 'file-9.', [label('Changes'), 'file-9.ts']);
     await user.command('Worktrees', 'Worktrees Settings', label('Remove edits'));
   },
@@ -138,14 +145,19 @@ export const SCREEN_TOURS: Tours<ScreenUser> = {
     await user.click('Wizard: review', 'Review', 'details ins');
   },
 
-  async settings(user, work) {
-    await work.archive();
+  async settings(user) {
     await user.click('Settings', 'Settings', ['h2', 'History']);
     await user.click('Devices', 'Devices', ['h2', 'Browser access']);
     await user.click('Doctor', 'Doctor', ['main li', 'Codex']);
-    await user.click('Clean up', 'Clean up', label('Days'));
+  },
+
+  async cleaning(user, work) {
+    const count = await work.archive();
+    await user.command('Clean up', 'Clean up Settings', label('Days'));
     await user.field('Which archived sessions').selectOption('all');
     await user.click('Clean up: preview', 'Preview', `${label('To delete')} li`);
+    await user.page.getByLabel('cannot be undone').fill(`DELETE ${count} ARCHIVED SESSIONS`);
+    await user.press('Clean up: delete', 'Enter', ['[role=status]', `Deleted ${count}`]);
   },
 
   async hosts(user, work) {

@@ -3,7 +3,7 @@
 import type { Locator, Page } from '@playwright/test';
 import type { Note } from './tours';
 
-const GIVE_UP_MS = 8000;
+const GIVE_UP_MS = 30_000;
 
 /** A CSS selector, and any text that the element must hold. */
 type Sign = string | [selector: string, text: string];

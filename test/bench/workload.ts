@@ -9,6 +9,7 @@ import { Repo } from '../support/git';
 import type { MockModel } from '../support/mock-model';
 import { Perch } from '../support/perch';
 import { Sshd } from '../support/sshd';
+import { claude, jsonl } from '../support/transcripts';
 import { freePort } from '../support/web';
 import { type Corpus, loadCorpus } from './corpus';
 import { Prose } from './corpus-prose';
@@ -59,35 +60,39 @@ export class Workload {
     this.core = await perch.connect();
   }
 
-  /** A shell in a worktree, with changed files and a full scrollback. */
-  shell(): Promise<{ id: string; work: Repo }> {
-    return this.once('shell', async () => {
+  /** A worktree with changed files, a finished session, and a shell that has printed much. */
+  worktree(): Promise<{ id: string; shellId: string; work: Repo }> {
+    return this.once('worktree', async () => {
       const { perch, core, size, prose } = this;
       const names = Array.from({ length: size.files }, (_, at) => `src/${at % 20}/file-${at}.ts`);
       const files = names.map((name) => [name, prose.output(prose.spread(4000, 0.8))]);
       const main = Repo.create(perch.project, perch.env, Object.fromEntries(files));
       const log = perch.write('log', prose.output(size.textBytes));
 
-      const { id } = await core.call('sessions.new', {
+      const { id: shellId } = await core.call('sessions.new', {
         provider: 'shell',
         cwd: main.path,
         worktree: { name: 'edits' },
         options: { args: ['-c', `cat ${log}; exec bash --norc`] },
       });
-      await core.call('sessions.rename', { id, name: 'Busy shell' });
-      const work = main.at((await core.call('sessions.get', { id })).cwd);
+      const work = main.at((await core.call('sessions.get', { id: shellId })).cwd);
       work.write(Object.fromEntries(files.map(([name, text]) => [name, `// Edited\n${text}`])));
-      return { id, work };
+
+      const id = this.writeSession(0, work.path);
+      await core.call('sessions.list', { wait: true });
+      return { id, shellId, work };
     });
   }
 
-  /** Archives the last quarter of the corpus. */
-  archive(): Promise<void> {
-    return this.once('archive', async () => {
-      for (const { id } of this.corpus.sessions.slice(-this.size.sessions / 4)) {
-        await this.core.call('sessions.archive', { id, archived: true });
-      }
-    });
+  /** Adds a quarter as many sessions again, archived, or puts them back. Gives their number. */
+  async archive(): Promise<number> {
+    const ids = Array.from({ length: this.size.sessions / 4 }, (_, number) =>
+      this.writeSession(number + 1, this.perch.project),
+    );
+    await this.core.call('sessions.list', { wait: true });
+    for (const id of ids) await this.core.call('sessions.archive', { id, archived: true });
+    await this.perch.cli('sessions', 'search', 'anything');
+    return ids.length;
   }
 
   fillFeed(): Promise<void> {
@@ -128,6 +133,14 @@ export class Workload {
       fs.mkdirSync(dirname(link), { recursive: true });
       fs.linkSync(file, link);
     }
+  }
+
+  private writeSession(number: number, cwd: string): string {
+    const id = `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`;
+    const fields = { cwd, sessionId: id };
+    const records = [claude.prompt(this.prose.prompt(), fields), claude.reply('Done.', fields)];
+    this.perch.write(claude.path(id), jsonl(...records));
+    return id;
   }
 
   private writeServer(server: string, count: number): string[] {
