@@ -119,8 +119,8 @@ const EXAMPLES: Record<string, string[]> = {
   file: ['perch file model.ifc', 'perch file --clear'],
   switch: ['perch switch off github/delete_repository', 'perch switch'],
   'approvals list': ['perch approvals list'],
-  'approvals allow': ['perch approvals allow 5d0c'],
-  'approvals deny': ['perch approvals deny 5d0c'],
+  'approvals allow': ['perch approvals allow 5d0c91e4  # an id from `perch approvals`'],
+  'approvals deny': ['perch approvals deny 5d0c91e4'],
   feed: ['perch feed -n 100', 'perch feed --follow'],
 
   'tags list': ['perch tags list'],
@@ -142,7 +142,7 @@ const EXAMPLES: Record<string, string[]> = {
   'cli-setup': ['perch cli-setup --claude', 'perch cli-setup --codex --scope repo --dry-run'],
 
   warmup: ['perch warmup', "perch warmup -c 'languages=[python,sql]'"],
-  sandbox: ['perch sandbox -c sandbox.profile=workspace -- python analysis.py'],
+  sandbox: ['perch sandbox -c sandbox.profile=workspace -- python3 analysis.py'],
   'config init': ['perch config init', 'perch config init --global'],
   'config resolve': ['perch config resolve', 'perch config resolve --full --format json'],
   'config trust': ['perch config trust', 'perch config trust --directory ~/code/shop'],

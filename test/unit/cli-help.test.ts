@@ -1,31 +1,8 @@
-import type { Command } from 'commander';
-import { split } from 'shlex';
 import { expect, test, vi } from 'vitest';
 import { suggest } from '../../electron/cli/completion';
 import { examplesOf } from '../../electron/cli/examples';
 import { createProgram } from '../../electron/cli/program';
-
-const withDescendants = (command: Command): Command[] => [
-  command,
-  ...command.commands.flatMap(withDescendants),
-];
-
-const titleOf = (command: Command): string =>
-  command.parent ? `${titleOf(command.parent)} ${command.name()}` : command.name();
-
-/** The command that a line would run. Nothing runs, and a line that does not parse throws. */
-function commandRunBy(line: string): string {
-  const program = createProgram();
-  const reached: string[] = [];
-  for (const command of withDescendants(program)) {
-    command.exitOverride().configureOutput({ writeErr: () => {} });
-    if (command.commands.length > 0 && command.options.length === 0) continue;
-    if (command.parent) command.action(() => void reached.push(titleOf(command)));
-  }
-  const [, ...args] = split(line.replace(/ +[#<>] .*/, ''));
-  program.parse(args, { from: 'user' });
-  return reached.join();
-}
+import { commandRunBy, titleOf, withDescendants } from '../support/command-line';
 
 test('the help of every command ends in examples of that command, which parse', () => {
   for (const command of withDescendants(createProgram())) {
