@@ -29,11 +29,11 @@ export class Subscriptions {
   async watch(upstream: Upstream, uri: string): Promise<() => void> {
     const stop = (): void => {
       this.count(upstream, uri, -1);
-      this.followQuietly(upstream);
+      this.followQuietly(upstream, uri);
     };
     this.count(upstream, uri, 1);
     try {
-      await upstream.request((client) => this.follow(upstream, client));
+      await upstream.request((client) => this.follow(upstream, client, uri));
     } catch (error) {
       stop();
       throw error;
@@ -50,17 +50,21 @@ export class Subscriptions {
   }
 
   /** Where nobody waits. A server that refuses merely goes unwatched. */
-  private followQuietly(upstream: Upstream): void {
-    if (upstream.client) this.follow(upstream, upstream.client).catch(() => {});
+  private followQuietly(upstream: Upstream, changedUri?: string): void {
+    if (upstream.client) this.follow(upstream, upstream.client, changedUri).catch(() => {});
   }
 
-  private follow(upstream: Upstream, client: Client): Promise<void> {
+  private follow(upstream: Upstream, client: Client, changedUri?: string): Promise<void> {
     const told = this.told.get(client) ?? { uris: new Set(), changes: new Queue() };
     this.told.set(client, told);
 
-    return told.changes.run(() => {
+    return told.changes.run(async () => {
+      const watched = this.watchers.get(upstream);
+      // In a burst, the first turn tells the server of all the changes.
+      if (changedUri && told.uris.has(changedUri) === watched?.has(changedUri)) return;
+
       const canSubscribe = client.getServerCapabilities()?.resources?.subscribe;
-      const uris = new Set(canSubscribe ? this.watchers.get(upstream)?.keys() : []);
+      const uris = new Set(canSubscribe ? watched?.keys() : []);
       if (client.getProtocolEra() === 'modern') return this.listen(upstream, client, told, uris);
       return subscribe(client, told, uris);
     });
