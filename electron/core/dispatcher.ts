@@ -192,6 +192,14 @@ function replaced(): PerchError {
 }
 
 function invalidInput(name: string, error: z.core.$ZodError): PerchError {
+  // Unlike the rest, this is met in ordinary use, by someone who has never heard of the call.
+  const [first] = error.issues;
+  if (first?.code === 'too_big' && first.origin === 'string') {
+    const field = first.path.join(' ');
+    const limit = first.maximum.toLocaleString('en');
+    return new PerchError('invalid_input', `The ${field} can have ${limit} characters at most.`);
+  }
+
   const faults = error.issues.map(
     (issue) => `${issue.path.join('.') || 'input'}: ${issue.message}`,
   );

@@ -1,4 +1,5 @@
 // Opens a connection by whichever transport and protocol era the server turns out to speak.
+
 import { homedir } from 'node:os';
 import {
   Client,
@@ -27,6 +28,7 @@ import { explain } from './explain';
 import { HttpTransport, takeTag } from './http-transport';
 import { CLIENT_INFO } from './identity';
 import { limitedFetch } from './limited-fetch';
+import { MAX_LIST_PAGES } from './lists';
 import type { LogMessage } from './request';
 import type { ServerLog } from './server-log';
 import { StdioTransport } from './stdio-transport';
@@ -36,7 +38,6 @@ import { type Variables, withVariables } from './variables';
 const START_SECONDS = { local: 30, remote: 10 };
 /** Some legacy servers ignore the question about their era, and only a timeout tells. */
 const ERA_PROBE_MS = 3000;
-const MAX_LIST_PAGES = 10_000;
 
 /** A server gets these besides the basics, and none of the keys that a shell may export. */
 const ALSO_INHERITED =

@@ -12,6 +12,7 @@ import * as z from 'zod/mini';
 import { PerchError } from '../../preload/contract/errors';
 
 const MAX_ITEMS = 100_000;
+export const MAX_LIST_PAGES = 10_000;
 
 /** All that a server offers. */
 export interface Lists {
@@ -42,8 +43,9 @@ export async function readLists(client: Client, options: RequestOptions): Promis
       const request = { method, params: cursor ? { cursor } : {} };
       const page = await client.request(request, anyPage, options);
       for (const item of Array.isArray(page[key]) ? page[key] : []) items.push(item);
-      if (items.length + cursors.size > MAX_ITEMS) {
-        throw new PerchError('too_large', `The server lists more than ${MAX_ITEMS} ${key}.`);
+      if (items.length > MAX_ITEMS || cursors.size > MAX_LIST_PAGES) {
+        const limit = `${MAX_ITEMS} ${key}, or ${MAX_LIST_PAGES} pages of them`;
+        throw new PerchError('too_large', `The server lists more than ${limit}.`);
       }
       cursor = page.nextCursor;
     } while (cursor && !cursors.has(cursor));

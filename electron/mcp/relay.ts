@@ -9,6 +9,7 @@ import type {
   Tool,
 } from '@modelcontextprotocol/client';
 import { PerchError } from '../../preload/contract/errors';
+import { assertShallow } from '../core/nesting';
 import { canAnswer, type Request, type Work } from './request';
 
 /** A server that is still asking after this many rounds is taken to be stuck. */
@@ -35,6 +36,7 @@ export function relay<Name extends Method>(
   params: Params,
   tool?: Tool,
 ): Work<ResultTypeMap[Name]> {
+  assertShallow(params.arguments, 'The request');
   return async (client, options, request) => {
     const meta = metaFor(client, request);
     if (client.getProtocolEra() !== 'modern') {
@@ -64,11 +66,16 @@ async function converse(
   request: Request,
 ): Promise<unknown> {
   let round: Params = { inputResponses: request.answers };
-  for (let count = 0; count < MAX_ROUNDS; count++) {
+  for (let count = 0; ; count++) {
     const result = (await send(round)) as Partial<InputRequiredResult>;
     if (result.resultType !== 'input_required') {
       delete result._meta?.[`${SPEC}serverInfo`];
       return result;
+    }
+
+    if (count === MAX_ROUNDS) {
+      const message = `The server was still asking after ${MAX_ROUNDS} rounds.`;
+      throw new PerchError('cannot_answer', message);
     }
 
     const { inputRequests = {}, requestState } = result;
@@ -82,7 +89,6 @@ async function converse(
     const next = questions.length > 0 ? request.ask?.(inputRequests) : sleep(RETRY_MS, undefined);
     round = { inputResponses: await next, requestState };
   }
-  throw new PerchError('cannot_answer', `The server was still asking after ${MAX_ROUNDS} rounds.`);
 }
 
 /** Codex describes its folder and sandbox only to a server that asks, and Perch has asked. */

@@ -54,6 +54,24 @@ export class StdioTransport implements Transport {
   }
 
   async start(): Promise<void> {
+    try {
+      // Node throws some failures, and reports others as an event.
+      await once(this.spawn(), 'spawn');
+    } catch (error) {
+      throw cannotStart(this.launch, error);
+    }
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.child?.stdin?.write(serializeMessage(message));
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.stop();
+    return this.closing;
+  }
+
+  private spawn(): ChildProcess {
     const { command, args, cwd, env, onStderr } = this.launch;
     // Detached, it leads a process group that holds everything it starts.
     const detached = process.platform !== 'win32';
@@ -64,19 +82,7 @@ export class StdioTransport implements Transport {
     child.stdout?.on('data', (chunk: Buffer) => this.lines.push(chunk));
     child.stderr?.setEncoding('utf8').on('data', onStderr);
     if (child.pid) this.gone = this.watch(child);
-
-    await once(child, 'spawn').catch((error) => {
-      throw cannotStart(this.launch, error);
-    });
-  }
-
-  async send(message: JSONRPCMessage): Promise<void> {
-    this.child?.stdin?.write(serializeMessage(message));
-  }
-
-  close(): Promise<void> {
-    this.closing ??= this.stop();
-    return this.closing;
+    return child;
   }
 
   private async stop(): Promise<void> {
@@ -137,6 +143,7 @@ export class StdioTransport implements Transport {
 function cannotStart({ command, cwd }: Launch, error: unknown): PerchError {
   let cause = messageOf(error);
   if (hasCode(error, 'EACCES')) cause = 'it is not executable';
+  if (hasCode(error, 'E2BIG')) cause = 'its arguments and variables are too long for the system';
   if (hasCode(error, 'ENOENT'))
     cause = "it was not found. Check your shell's PATH, or give a full path";
   if (!existsSync(cwd)) cause = `its folder, ${cwd}, does not exist`;

@@ -2,6 +2,7 @@ import type { Input } from '../../preload/contract';
 import { hasCode } from '../../preload/contract/errors';
 import type { serverCalls } from '../../preload/contract/servers';
 import type { Lazy } from '../core/lazy';
+import { assertShallow } from '../core/nesting';
 import { Queue } from '../core/queues';
 import type { Caller, Context, Handlers, Subject } from '../core/subject';
 import { noSignIn } from '../oauth/sign-in';
@@ -72,10 +73,12 @@ export function serversSubject(
       upstream.setToolCount(tools.length);
       return tools;
     },
-    'servers.callTool': (input, caller) =>
-      request(input, caller, (client, options) =>
+    'servers.callTool': (input, caller) => {
+      assertShallow(input.args, 'The request');
+      return request(input, caller, (client, options) =>
         client.callTool({ name: input.name, arguments: input.args }, options),
-      ),
+      );
+    },
     'servers.resources': (input, caller) =>
       request(input, caller, async (client, options) => {
         const { resources } = await client.listResources(undefined, options);

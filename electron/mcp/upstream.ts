@@ -1,6 +1,7 @@
 import type { Client, Notification } from '@modelcontextprotocol/client';
 import { hasCode, messageOf, PerchError } from '../../preload/contract/errors';
 import type { ServerStatus } from '../../preload/contract/servers';
+import { assertShallow } from '../core/nesting';
 import { unlessAborted } from '../core/waiting';
 import type { Broker } from '../oauth/broker';
 import { withoutQuery } from '../oauth/urls';
@@ -82,6 +83,7 @@ export class Upstream {
   async request<Result>(work: Work<Result>, request: Request = {}): Promise<Result> {
     try {
       const result = await this.attempt(work, request, true);
+      assertShallow(result, `The answer of ${this.label}`);
       if (this.lastError) this.setError(null);
       return result;
     } catch (error) {

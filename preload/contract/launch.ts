@@ -2,13 +2,21 @@ import * as z from 'zod/mini';
 import { ANYONE, hostName, noInput, noOutput, OWNER, PEOPLE, text } from './define';
 import { PROVIDERS } from './providers';
 
+/** Linux starts no program that has a longer argument, counting the zero byte that ends it. */
+const MAX_ARGUMENTS_BYTES = 128 * 1024;
+
+const fitsCommandLine = z.refine<string[]>(
+  (args) => new TextEncoder().encode(args.join(' ')).length < MAX_ARGUMENTS_BYTES,
+  'together they must be under 128 KiB. Give a long text as the prompt, or in a file',
+);
+
 export const provider = z.enum(PROVIDERS);
 
 /** Chosen per launch, and kept when the session is resumed. */
 export const launchOptions = z.object({
   model: z.optional(text),
   permissionMode: z.optional(text),
-  args: z.optional(z.array(z.string())),
+  args: z.optional(z.array(z.string()).check(fitsCommandLine)),
 });
 
 const preset = z.object({ name: text, provider, options: launchOptions });

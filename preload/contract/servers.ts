@@ -49,10 +49,16 @@ const serverStatus = z.object({
   }),
 });
 
+/** Far past any key or certificate. The keychain takes a long one in many parts, which is slow. */
+const MAX_SECRET_LENGTH = 64_000;
+
+const fitsKeychain = z.maxLength(MAX_SECRET_LENGTH);
+const secretStrings = z.record(text, z.string().check(fitsKeychain));
+
 const serverSecrets = z.object({
-  env: z.optional(strings),
-  headers: z.optional(strings),
-  clientSecret: z.optional(text),
+  env: z.optional(secretStrings),
+  headers: z.optional(secretStrings),
+  clientSecret: z.optional(text.check(fitsKeychain)),
 });
 
 const newServer = z.object({

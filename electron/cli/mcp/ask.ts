@@ -1,12 +1,13 @@
 // Questions go to stderr, so that stdout holds only a command's result.
-import { text as readAll } from 'node:stream/consumers';
 import { isCancel, password, select, text } from '@clack/prompts';
 import { messageOf, PerchError } from '../../../preload/contract/errors';
 import { fieldsOf, parseField, type SchemaField } from '../../../preload/contract/schema-fields';
+import { readInput } from '../cli-mode/stdin';
 import { printable } from '../output';
 
 const output = process.stderr;
 const MENU_ROWS = 12;
+const MAX_PIPED_BYTES = 1024 * 1024;
 
 export interface Choice<Value> {
   value: Value;
@@ -23,7 +24,7 @@ export async function askSecret(label: string): Promise<string> {
     return answered(await password({ message: label, validate, output }));
   }
 
-  pipedLines ??= (await readAll(process.stdin)).split(/\r?\n/);
+  pipedLines ??= (await readInput(MAX_PIPED_BYTES)).split(/\r?\n/);
   const line = pipedLines.shift();
   if (line) return line;
   throw new PerchError('no_input', `${label} is needed. Give it as a line on standard input.`);

@@ -1,4 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { isTooDeep, TOO_DEEP } from '../../core/nesting';
 import { isTable, type Table, type Value } from './data';
 import { foldJson } from './json-fold';
 import { containerAt, entryOf, JSON_TRIVIA } from './json-ranges';
@@ -17,6 +18,7 @@ export function jsonSyntax({ allowsComments }: { allowsComments: boolean }): Syn
     parse(text) {
       const data = parseValue(text, allowsComments);
       if (!isTable(data)) throw new Error('it does not hold a JSON object');
+      if (isTooDeep(data)) throw new Error(`it is ${TOO_DEEP}`);
       return data satisfies Table;
     },
 
@@ -62,7 +64,7 @@ function parseValue(text: string, allowsComments: boolean): unknown {
     try {
       data = parse(text, errors, options);
     } catch (error) {
-      throw error instanceof RangeError ? new Error('it is nested too deeply') : error;
+      throw error instanceof RangeError ? new Error(`it is ${TOO_DEEP}`) : error;
     }
 
     const [first] = errors;

@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { PerchError } from '../../../preload/contract/errors';
 import { readIfPresent } from '../files';
 import { expandHome, type Paths } from '../paths';
 import { parseAssignment, variableLayers } from './assignments';
-import { type Layer, merge, parseExport, parseLayer, toSettings } from './parse';
+import { assertFits, type Layer, merge, parseExport, parseLayer, toSettings } from './parse';
 import { findProjectFile, isTrusted } from './project';
 import { PROJECT_KEYS, type Settings, settingsSchema } from './schema';
 import type { Sources } from './sources';
@@ -46,9 +46,16 @@ export function loadSettings(paths: Paths, directory?: string, sources: Sources 
 
 /** Only the usual file may be absent: a slip in PERCH_CONFIG must not bring the defaults. */
 export function readGlobalFile({ config, isConfigChosen }: Paths): string {
-  if (!isConfigChosen) return readIfPresent(config) ?? '';
-  if (statSync(config, { throwIfNoEntry: false })?.isFile()) return readFileSync(config, 'utf8');
-  throw new PerchError('invalid_config', `There is no file ${config}. Check PERCH_CONFIG.`);
+  if (isConfigChosen && !statSync(config, { throwIfNoEntry: false })?.isFile()) {
+    throw new PerchError('invalid_config', `There is no file ${config}. Check PERCH_CONFIG.`);
+  }
+  return readSettings(config) ?? '';
+}
+
+/** A file that is too large is refused unread. */
+function readSettings(file: string): string | undefined {
+  assertFits(file, statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+  return readIfPresent(file);
 }
 
 function readChosen(directory = '.', { file, variable }: Sources): Found | undefined {
@@ -56,7 +63,7 @@ function readChosen(directory = '.', { file, variable }: Sources): Found | undef
   if (file === undefined) return undefined;
 
   const path = resolve(directory, expandHome(file));
-  const content = readIfPresent(path);
+  const content = readSettings(path);
   if (content === undefined) {
     throw new PerchError('invalid_config', `${path} does not exist. Check --config-file.`);
   }

@@ -17,7 +17,7 @@ type Locate = (key: PropertyKey[]) => string;
 
 /** Checks one file against the schema, and returns only what it sets. */
 export function parseLayer(file: string, content: string, allowedKeys?: readonly string[]): Layer {
-  assertFits(file, content);
+  assertFits(file, Buffer.byteLength(content));
   const source = content.replace(/^\uFEFF/, '');
   const layer = parseToml(file, source);
   const locate: Locate = (key) => `${file}, line ${lineOfKey(source, key)}`;
@@ -34,7 +34,7 @@ export function parseLayer(file: string, content: string, allowedKeys?: readonly
 export function parseExport(name: string, content: string): Layer {
   if (!content.trimStart().startsWith('{')) return parseLayer(name, content);
 
-  assertFits(name, content);
+  assertFits(name, Buffer.byteLength(content));
   let layer: Layer;
   try {
     layer = JSON.parse(content.trimStart());
@@ -78,8 +78,8 @@ export function merge(under: Layer, over: Layer): Layer {
   return Object.fromEntries(merged);
 }
 
-function assertFits(name: string, content: string): void {
-  if (Buffer.byteLength(content) > MAX_SETTINGS_BYTES) {
+export function assertFits(name: string, bytes: number): void {
+  if (bytes > MAX_SETTINGS_BYTES) {
     throw new PerchError('invalid_config', `${name} cannot be larger than 1 MiB.`);
   }
 }

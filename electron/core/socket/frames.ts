@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
 import type { Message } from '../../../preload/contract/channel';
 import { PerchError } from '../../../preload/contract/errors';
+import { assertShallow } from '../nesting';
 
 /** A frame is the length of its body, a stream id, then the body. Stream 0 carries JSON. */
 const HEADER_BYTES = 8;
@@ -22,7 +23,8 @@ function toJson(value: unknown): string {
     return JSON.stringify(value);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new PerchError('too_large', 'A message is nested too deeply, or is too long, to send.');
+    assertShallow(value, 'A message');
+    throw new PerchError('too_large', 'A message is too long to send.');
   }
 }
 
