@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { tokensOf } from '../../preload/contract/control-words';
+import type { ControlState } from '../../preload/contract/controls';
 import type { Tool } from '../../preload/contract/servers';
 import { core } from '../core';
 import { useControls } from '../gateway/store';
@@ -8,9 +9,9 @@ import { showError } from '../ui/toast';
 import styles from './explorer.module.css';
 import { roughly } from './tokens';
 
-function useDisabled(server: string): Set<string> {
-  const byServer = useControls((controls) => controls?.disabledTools) ?? {};
-  return new Set(Object.hasOwn(byServer, server) ? byServer[server] : []);
+function disabledIn(controls: ControlState | null, server: string): string[] {
+  const byServer = controls?.disabledTools ?? {};
+  return (Object.hasOwn(byServer, server) && byServer[server]) || [];
 }
 
 function switchTools(server: string, tools: string[], on: boolean): void {
@@ -19,11 +20,13 @@ function switchTools(server: string, tools: string[], on: boolean): void {
 
 /** Whether clients are offered a tool. The explorer can call it either way. */
 export function ToolSwitch({ server, tool }: { server: string; tool: string }): ReactNode {
+  // Only its own state, so that one switch does not redraw hundreds.
+  const isOff = useControls((controls) => disabledIn(controls, server).includes(tool));
   return (
     <Switch
       aria-label={`Offer ${tool} to clients`}
       title="Offer this tool to clients"
-      checked={!useDisabled(server).has(tool)}
+      checked={!isOff}
       onChange={(on) => switchTools(server, [tool], on)}
     />
   );
@@ -31,7 +34,7 @@ export function ToolSwitch({ server, tool }: { server: string; tool: string }): 
 
 /** What the listed tools cost, and one switch for all of them. */
 export function ToolTotals({ server, tools }: { server: string; tools: Tool[] }): ReactNode {
-  const disabled = useDisabled(server);
+  const disabled = new Set(disabledIn(useControls(), server));
   const offered = tools.filter(({ name }) => !disabled.has(name));
   const tokens = offered.reduce((sum, tool) => sum + tokensOf(tool), 0);
   const names = tools.map(({ name }) => name);

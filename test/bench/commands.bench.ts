@@ -1,5 +1,7 @@
 // Each command of the CLI, from the start of its process to its exit, with the core running.
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Bench, elapsedMs } from './harness';
 import { type Note, type Tours, timeTours, type Way } from './tours';
 import type { Workload } from './workload';
@@ -17,7 +19,7 @@ const each =
   };
 
 const TOURS: Tours<Run> = {
-  basics: each('--help', 'status', 'doctor', 'completion bash', 'config resolve', 'web devices'),
+  basics: each('--help', 'status', 'doctor', 'completion bash', 'web devices'),
 
   async history(perch, { corpus, prose }) {
     const [{ id, word }] = corpus.sessions;
@@ -63,6 +65,17 @@ const TOURS: Tours<Run> = {
     await perch('servers import --dry-run');
   },
 
+  async 'sign-in'(perch, work) {
+    await work.perch.cli('servers', 'add', 'wiki', await work.protectedUrl());
+    await each('servers login wiki', 'connect wiki', 'servers logout wiki', 'forget wiki')(perch);
+    await work.perch.cli('servers', 'remove', 'wiki');
+  },
+
+  async config(perch, work) {
+    await each('config init', 'config trust', 'config resolve')(perch);
+    rmSync(join(work.perch.project, '.perch'), { recursive: true });
+  },
+
   explorer: each(
     'tools list main',
     'tools call main item_1 --args {}',
@@ -88,7 +101,9 @@ const TOURS: Tours<Run> = {
     'tags test work+!live',
     'tags remove main live',
     'preset create safe --filter work',
+    'preset edit safe --filter work,live',
     'preset list',
+    'preset show safe',
     'preset test safe',
     'preset delete safe',
   ),
@@ -97,6 +112,7 @@ const TOURS: Tours<Run> = {
     await work.fillFeed();
     await perch('file', work.server.at(-1));
     await each('file --clear', 'mode', 'switch off main/item_1', 'switch on main/item_1')(perch);
+    await work.withApproval((id) => perch('approvals allow', id));
     await each('approvals list', 'feed -n 100', 'token show', 'token rotate')(perch);
   },
 

@@ -1,4 +1,4 @@
-// Each MCP method through the bridge and over HTTP, beside the same request straight to the server.
+// Each MCP method through the bridge, `perch serve` and HTTP, beside the server's own answer.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -99,7 +99,11 @@ async function overHttp(url: string, token: string): Promise<Client> {
 async function clients({ perch, bridges, server }: Workload, note: Note): Promise<Way<Caller>> {
   const { url, token } = await perch.json('token', 'show');
   const direct = new StdioClient(spawn(server[0], server.slice(1)));
-  const plain = { bridge: await bridges.open(), HTTP: await overHttp(url, token) };
+  const plain = {
+    bridge: await bridges.open(),
+    serve: await bridges.open({ args: ['serve'] }),
+    HTTP: await overHttp(url, token),
+  };
   const lazy = {
     bridge: await bridges.open({ args: ['bridge', '--lazy'] }),
     HTTP: await overHttp(`${url}?lazy`, token),

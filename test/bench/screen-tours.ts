@@ -5,6 +5,7 @@ import type { Tours } from './tours';
 const ROW = '[role=treeitem]';
 const MESSAGES = '[role=log] > * > *';
 const RESULT = '[aria-label=Result] pre';
+const NO_QUESTION = 'body:not(:has(fieldset pre))';
 const label = (name: string) => `[aria-label="${name}"]`;
 
 export const SCREEN_TOURS: Tours<ScreenUser> = {
@@ -51,6 +52,20 @@ export const SCREEN_TOURS: Tours<ScreenUser> = {
     for (const { id } of (await core.call('terminals.list')).slice(-1)) {
       await core.call('terminals.close', { id });
     }
+  },
+
+  async agent(user, { perch, core }) {
+    const start = { provider: 'claude' as const, cwd: perch.project, prompt: 'Begin' };
+    const { id } = await core.call('sessions.new', start);
+    await perch.cli('sessions', 'wait', id, '--status', 'idle');
+    await user.open('Open an agent', id, `.xterm-screen, ${MESSAGES}`);
+    const composer = user.page.locator(`${label('Composer')} textarea`);
+    if (!(await composer.isVisible())) await user.page.keyboard.press('Control+Shift+G');
+
+    await composer.fill('Try it [[run touch file]]');
+    await user.click('Send a prompt, until its question', 'Send', 'fieldset pre');
+    await user.time('Answer it', () => user.button('Yes').click(), NO_QUESTION);
+    await core.call('sessions.stop', { id });
   },
 
   async quick({ kind, page, note }, { core }) {
@@ -119,6 +134,10 @@ export const SCREEN_TOURS: Tours<ScreenUser> = {
     await work.fillFeed();
     await user.command('Activity', 'Activity of tool calls', `${label('Feed')} li`);
     await user.fill('Activity: filter', 'Filter the feed', 'nobody', ['p', 'Nothing matches']);
+    await work.withApproval(async () => {
+      await user.button('Allow').waitFor();
+      await user.click('Allow a tool call', 'Allow', NO_QUESTION);
+    });
   },
 
   async clients(user) {

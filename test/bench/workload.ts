@@ -2,10 +2,12 @@
 // tour first asks for it.
 import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { poll } from '../../electron/core/poll';
 import type { CoreClient } from '../../preload/contract';
 import { installAgents } from '../support/agents';
 import { Bridges, configure, local } from '../support/gateway';
 import { Repo } from '../support/git';
+import { Outside } from '../support/mcp';
 import type { MockModel } from '../support/mock-model';
 import { Perch } from '../support/perch';
 import { Sshd } from '../support/sshd';
@@ -21,12 +23,14 @@ export const SIZES = {
 
 type Size = typeof SIZES.small;
 
+const APPROVAL_WAIT_MS = 10_000;
 const ITEMS_OF_OTHER_SERVERS = 10;
 
 export class Workload {
   readonly perch = new Perch();
   readonly prose = new Prose();
   readonly bridges = new Bridges(this.perch);
+  private readonly outside = new Outside(this.perch);
   /** The command of the server `main`, whose items are `item_0` and so on. */
   readonly server: string[];
   readonly corpus: Corpus;
@@ -102,6 +106,28 @@ export class Workload {
     });
   }
 
+  /** Makes a tool call that waits for the user, until `answer` has dealt with it. */
+  async withApproval(answer: (id: string) => Promise<unknown>): Promise<void> {
+    const { core } = this;
+    const client = await this.bridges.open();
+    await core.call('controls.setMode', { mode: 'ask', from: 'CLI' });
+    const first = async () => (await core.call('approvals.list'))[0]?.id;
+    try {
+      const call = client.call('main__item_1', { query: this.prose.word() });
+      await Promise.all([call, poll(first, APPROVAL_WAIT_MS).then(answer)]);
+    } finally {
+      await core.call('controls.setMode', { mode: 'allow', from: 'CLI' });
+    }
+  }
+
+  /** The URL of a server that wants a sign-in. */
+  protectedUrl(): Promise<string> {
+    return this.once('protected', async () => {
+      const { ProtectedServer } = await import('../support/oauth');
+      return (await ProtectedServer.start(this.outside)).url;
+    });
+  }
+
   /** Another machine with as long a history, which `ssh build` reaches. */
   host(): Promise<void> {
     return this.once('host', async () => {
@@ -116,6 +142,7 @@ export class Workload {
 
   async dispose(): Promise<void> {
     await this.bridges.dispose();
+    await this.outside.dispose();
     await this.perch.dispose();
     this.model?.stop();
     for (const end of this.endings) await end();

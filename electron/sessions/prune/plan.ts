@@ -37,12 +37,10 @@ export async function makePlan(
   const footprints = await sessions.index.footprints(old.map(({ id }) => id));
   const busy = await findBusyDirectories();
 
-  const candidates: Target[] = [];
-  const skipped: KeptSession[] = [];
-  for (const [at, session] of old.entries()) {
+  async function examine(session: Session, at: number): Promise<Target | KeptSession | undefined> {
     const footprint = footprints[at];
     const transcript = sessions.index.summaries.get(session.id);
-    if (!footprint || !transcript) continue;
+    if (!footprint || !transcript) return undefined;
 
     const { provider, cwd } = transcript;
     try {
@@ -53,11 +51,16 @@ export async function makePlan(
       const found = await survey(pathsOf(transcript, footprint, env));
       const target = { session, transcript, footprint, ...found };
       await requireInside(target, env);
-      candidates.push(target);
+      return target;
     } catch (error) {
-      skipped.push(keep(session, messageOf(error)));
+      return keep(session, messageOf(error));
     }
   }
+
+  // One by one, they would spend most of their time waiting for the thread pool.
+  const examined = (await Promise.all(old.map(examine))).filter((each) => each !== undefined);
+  const candidates = examined.filter((each) => 'session' in each);
+  const skipped = examined.filter((each) => 'reason' in each);
 
   const { targets, bases } = forksFirst(candidates);
   return { targets, skipped: [...skipped, ...bases.map(keepForFork)] };
