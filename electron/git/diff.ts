@@ -7,6 +7,8 @@ import { type Counts, type DiffEntry, parseCounts, parseEntries } from './diff-o
 import { look, stampOf } from './stamps';
 import { findEditedSubmodules } from './status';
 
+const PATCH_FORMAT = ['--patch', '--unified=3', '--src-prefix=a/', '--dst-prefix=b/'];
+
 const MAX_LISTED_FILES = 20_000;
 
 /** Looking at files one by one is several times faster than through the thread pool. */
@@ -49,8 +51,20 @@ export function listChanges(checkout: Checkout, asked?: string): Promise<Changes
 }
 
 export function readPatch(checkout: Checkout, base?: string, scope?: string[]): Promise<string> {
-  const format = ['--patch', '--unified=3', '--src-prefix=a/', '--dst-prefix=b/'];
-  return withComparison(checkout, { base, scope }, ({ diff }) => diff(format));
+  return withComparison(checkout, { base, scope }, ({ diff }) => diff(PATCH_FORMAT));
+}
+
+/** Setting up a comparison runs git six times, so the files on a screen share one. */
+export function readFilePatches(
+  checkout: Checkout,
+  base: string | undefined,
+  files: string[][],
+): Promise<string[]> {
+  return withComparison(checkout, { base, scope: files.flat() }, async ({ diff }) => {
+    const patches: string[] = [];
+    for (const paths of files) patches.push(await diff(PATCH_FORMAT, paths));
+    return patches;
+  });
 }
 
 function repositoryEntry(path: string, status: DiffEntry['status']): DiffEntry {

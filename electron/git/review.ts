@@ -7,7 +7,7 @@ import { requireDirectory } from '../sessions/launch/directories';
 import type { Launcher } from '../sessions/launch/launcher';
 import type { Sessions } from '../sessions/sessions';
 import { type Checkout, findCheckout } from './checkout';
-import { listChanges, readPatch } from './diff';
+import { listChanges, readFilePatches, readPatch } from './diff';
 import { editorCommand } from './editor';
 import { commitAll, mergeIntoBase } from './landing';
 import { readPending } from './pending';
@@ -45,6 +45,9 @@ export function reviewHandlers(
     'changes.list': async ({ id, base }) => listChanges(await checkoutOf(id), base),
     'changes.patch': async ({ id, base, paths }) => ({
       patch: await readPatch(await checkoutOf(id), base, paths),
+    }),
+    'changes.filePatches': async ({ id, base, files }) => ({
+      patches: await readFilePatches(await checkoutOf(id), base, files),
     }),
 
     async 'changes.wait'({ id, mark }) {

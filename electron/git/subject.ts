@@ -22,6 +22,8 @@ export function changesSubject(
     handlers: {
       'changes.list': async (...call) => (await review.get())['changes.list'](...call),
       'changes.patch': async (...call) => (await review.get())['changes.patch'](...call),
+      'changes.filePatches': async (...call) =>
+        (await review.get())['changes.filePatches'](...call),
       'changes.wait': async (...call) => (await review.get())['changes.wait'](...call),
       'changes.open': async (...call) => (await review.get())['changes.open'](...call),
       'changes.pending': async (...call) => (await review.get())['changes.pending'](...call),

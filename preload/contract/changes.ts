@@ -58,6 +58,12 @@ export const changeCalls = {
     input: z.extend(comparison, { paths: z.optional(z.array(text)) }),
     output: z.object({ patch: z.string() }),
   },
+  /** A patch for each of several files. A file that was moved is named by both of its paths. */
+  'changes.filePatches': {
+    access: ANYONE,
+    input: z.extend(comparison, { files: z.array(z.array(text).check(z.minLength(1))) }),
+    output: z.object({ patches: z.array(z.string()) }),
+  },
   /**
    * Answers with a new mark once a file or commit may have changed since `mark`, and with the same
    * one after a quiet while. The checkout is watched for as long as someone keeps asking.

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { ChangedFile } from '../../preload/contract/changes';
 import { messageOf } from '../../preload/contract/errors';
-import { core } from '../core';
 import { type Lines, readLines } from './lines';
+import { fetchPatch } from './patches';
 
 const MAX_KEPT_FILES = 100;
 
@@ -32,7 +32,7 @@ export function useLines({ sessionId, base }: Comparison, file: ChangedFile): Li
 
     async function load(): Promise<void> {
       const paths = from ? [from, path] : [path];
-      const { patch } = await core.call('changes.patch', { id: sessionId, base, paths });
+      const patch = await fetchPatch(sessionId, base, paths);
       if (!isCurrent) return;
       const fresh = { ...readLines(path, patch), stamp };
       keep(key, fresh);

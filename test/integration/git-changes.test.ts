@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { readPatch } from '../../electron/git/diff';
+import { readFilePatches, readPatch } from '../../electron/git/diff';
 import { parseCounts, parseEntries } from '../../electron/git/diff-output';
 import { editorCommand } from '../../electron/git/editor';
 import { commitAll, mergeIntoBase } from '../../electron/git/landing';
@@ -60,6 +60,12 @@ test('changes are listed whether committed, staged, edited, moved or new', async
   const checkout = await open(work);
   const moved = await readPatch(checkout, undefined, ['a.txt', 'src/moved.txt']);
   expect(moved).toMatch(/rename from a.txt\n.*\n line 20\n\+more\n$/s);
+  const together = [['link'], ['a.txt', 'src/moved.txt'], ['b.txt']];
+  expect(await readFilePatches(checkout, undefined, together)).toEqual([
+    expect.stringMatching(/^diff --git a\/link .*\+\/nowhere\n[^\n]*\n$/s),
+    moved,
+    expect.stringMatching(/^diff --git a\/b.txt b\/b.txt\ndeleted/),
+  ]);
   expect(await readPatch(checkout, undefined, ['*.txt'])).toBe('');
   expect(await readPatch(checkout)).toContain('+\uFEFFone\r\n+two\r\n');
 });
