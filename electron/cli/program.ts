@@ -26,56 +26,57 @@ import { addWorkbenchCommands } from './commands/workbench';
 import { addWorktreeCommands } from './commands/worktrees';
 import { examplesHelp } from './examples';
 
-/** By their headings in `--help`. All of this loads on each run, so an action imports anything heavy. */
-const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  'The app:': [addAppCommands, addWebCommands, addQuitCommand],
-  'Agents:': [addAgentCommands, addPruneCommand, addHostCommands],
-  'MCP servers:': [addMcpCommands],
-  'AI clients and the gateway:': [
-    addClientCommands,
-    addGatewayCommands,
-    addControlCommands,
-    addSelectionCommands,
-  ],
-  "Tools from an agent's shell:": [addCliModeCommands, addCliSetupCommand],
-  'The workbench:': [addWorkbenchCommands],
-  'Settings and help:': [addConfigCommands, addDoctorCommand, addCompletionCommand, addHookAndHelp],
-};
-
-/** Declaring commands takes time, so it stops after the group that has the `wanted` one. */
-export function createProgram(wanted?: string): Command {
+/** Every command is declared on each run, so an action imports anything heavy itself. */
+export function createProgram(): Command {
   const program = new Command('perch')
     .description('Shows which coding agent needs you, and keeps them all alive.')
     .version(install.version)
     .addHelpText('afterAll', ({ command }) => examplesHelp(command))
     .showHelpAfterError('Add --help for usage.');
 
-  for (const [heading, declarations] of Object.entries(GROUPS)) {
-    program.commandsGroup(heading);
-    for (const declare of declarations) declare(program);
-    if (program.commands.some((command) => command.name() === wanted)) break;
-  }
-  return program;
-}
+  program.commandsGroup('The app:');
+  addAppCommands(program);
+  addWebCommands(program);
+  addQuitCommand(program);
 
-function addAgentCommands(program: Command): void {
+  program.commandsGroup('Agents:');
   const sessions = program.command('sessions').description('list, start and drive agent sessions');
   addSessionCommands(sessions);
   addAttachCommand(program);
   addHistoryCommands(program, sessions);
   addSummarizeCommand(sessions);
   addWorktreeCommands(program, sessions);
-}
+  addPruneCommand(program);
+  addHostCommands(program);
 
-function addHookAndHelp(program: Command): void {
+  program.commandsGroup('MCP servers:');
+  addMcpCommands(program);
+
+  program.commandsGroup('AI clients and the gateway:');
+  addClientCommands(program);
+  addGatewayCommands(program);
+  addControlCommands(program);
+  addSelectionCommands(program);
+
+  program.commandsGroup("Tools from an agent's shell:");
+  addCliModeCommands(program);
+  addCliSetupCommand(program);
+
+  program.commandsGroup('The workbench:');
+  addWorkbenchCommands(program);
+
+  program.commandsGroup('Settings and help:').helpCommand(true);
+  addConfigCommands(program);
+  addDoctorCommand(program);
+  addCompletionCommand(program);
   // Declared for --help; index.ts runs it.
   program.command('hook <provider>').description("pass an agent's hook event, on stdin, to Perch");
-  program.helpCommand(true);
+  return program;
 }
 
 export async function runProgram(): Promise<void> {
+  const program = createProgram();
   const args = process.argv.slice(2);
-  const program = createProgram(args[0]);
   if (args[0] === 'complete') return (await import('./completion')).suggest(program, args.slice(2));
 
   mendLauncher(perchPaths());
