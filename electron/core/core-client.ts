@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { CoreClient } from '../../preload/contract';
 import { Client } from '../../preload/contract/client';
 import { hasCode, PerchError } from '../../preload/contract/errors';
-import { withLastConfigFile } from './config/chosen-file';
+import { assertChosenFileExists, withLastConfigFile } from './config/chosen-file';
 import { savedDesktopVariables } from './desktop-variables';
 import { spawnDetached } from './detached';
 import { install } from './install';
@@ -52,6 +52,7 @@ export async function reachCore(paths: Paths, role: LocalRole): Promise<CoreClie
 
   const env = { ...savedDesktopVariables(paths), ...process.env, ELECTRON_RUN_AS_NODE: '1' };
   const corePaths = role === 'tool' ? withLastConfigFile(paths) : paths;
+  assertChosenFileExists(corePaths);
   const start = () => spawnDetached(corePaths, 'core', coreCommand(paths), env);
   let child = start();
 

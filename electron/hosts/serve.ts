@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { PerchError } from '../../preload/contract/errors';
+import { withLastConfigFile } from '../core/config/chosen-file';
 import { type LocalRole, reachCore } from '../core/core-client';
 import { install } from '../core/install';
 import { perchPaths } from '../core/paths';
@@ -17,7 +18,8 @@ export async function serveLink(role: LocalRole, mayUndoQuit: boolean): Promise<
   const paths = perchPaths();
   if (!mayUndoQuit && existsSync(paths.quitMark)) process.exit(QUIT_EXIT_CODE);
 
-  (await reachCore(paths, role)).close();
+  // ssh runs no interactive rc file, which is where PERCH_CONFIG is usually set.
+  (await reachCore(paths.isConfigChosen ? paths : withLastConfigFile(paths), role)).close();
   const link = await connect(paths, role);
   if (!link) throw new PerchError('no_core', 'Perch quit just as it was reached.');
 

@@ -67,6 +67,9 @@ test('a command is approved from quick launch, with the window closed', async ({
   await perch.cli('quick');
   await expect.poll(() => window.evaluate((own) => own.isVisible())).toBe(true);
   await expect(task).toHaveValue('Half a thought');
+
+  const env = { PERCH_CONFIG: perch.write('other.toml', '') };
+  expect((await perch.run(['quick'], { env })).stderr).toContain('Perch is running with');
 });
 
 test('of two sessions on show only the unfocused one alerts, and its alert leads to it', async ({

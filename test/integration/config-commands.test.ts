@@ -123,6 +123,8 @@ test('PERCH_CONFIG names the file that is read and edited, also by a core that a
     perch.run(args, { env: { PERCH_CONFIG: file } });
 
   expect((await using('typo.toml', 'config', 'resolve')).stderr).toContain('Check PERCH_CONFIG');
+  // A slip leaves no core behind, which would refuse the command once it is put right.
+  expect((await using('typo.toml', 'mode')).stderr).toContain('Check PERCH_CONFIG');
   await using('my settings.toml', 'servers', 'add', 'notes', '--', 'true');
   expect(fs.readFileSync(chosen, 'utf8')).toContain('[servers.notes]');
   expect(fs.readFileSync(usual, 'utf8')).toBe('');

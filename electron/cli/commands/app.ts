@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { CoreClient, Input } from '../../../preload/contract';
 import { PerchError } from '../../../preload/contract/errors';
 import type { WebFlags } from '../../../preload/contract/web';
+import { assertChosenFileExists, assertCoreUsesConfigFile } from '../../core/config/chosen-file';
 import { findCore } from '../../core/core-client';
 import { spawnDetached } from '../../core/detached';
 import { electronFlags, findElectron, hasDisplay } from '../../core/electron-runtime';
@@ -81,8 +82,11 @@ async function showApp(
   window: Input<'desktop.show'>['window'],
   args: string[] = [],
 ): Promise<CoreClient> {
+  const paths = perchPaths();
+  assertChosenFileExists(paths);
   const running = await findApp();
   if (running) {
+    assertCoreUsesConfigFile(paths);
     await running.call('desktop.show', { window });
     return running;
   }
@@ -90,7 +94,6 @@ async function showApp(
   const electron = electronPath();
   if (!electron || !hasDisplay()) throw cannotOpen(electron ? NO_DISPLAY : NO_ELECTRON);
 
-  const paths = perchPaths();
   const folder = install.isPackaged ? [] : [install.root];
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
   const app = spawnDetached(paths, 'app', [electron, ...folder, ...electronFlags(), ...args], env);

@@ -5,6 +5,7 @@ import { PerchError } from '../../../preload/contract/errors';
 import { readIfPresent } from '../files';
 import { expandHome, type Paths } from '../paths';
 import { parseAssignment, variableLayers } from './assignments';
+import { assertChosenFileExists } from './chosen-file';
 import { assertFits, type Layer, merge, parseExport, parseLayer, toSettings } from './parse';
 import { findProjectFile, isTrusted } from './project';
 import { PROJECT_KEYS, type Settings, settingsSchema } from './schema';
@@ -44,12 +45,9 @@ export function loadSettings(paths: Paths, directory?: string, sources: Sources 
   return { settings, explicit, warnings: files.warnings };
 }
 
-/** Only the usual file may be absent: a slip in PERCH_CONFIG must not bring the defaults. */
-export function readGlobalFile({ config, isConfigChosen }: Paths): string {
-  if (isConfigChosen && !statSync(config, { throwIfNoEntry: false })?.isFile()) {
-    throw new PerchError('invalid_config', `There is no file ${config}. Check PERCH_CONFIG.`);
-  }
-  return readSettings(config) ?? '';
+export function readGlobalFile(paths: Paths): string {
+  assertChosenFileExists(paths);
+  return readSettings(paths.config) ?? '';
 }
 
 /** A file that is too large is refused unread. */
