@@ -19,7 +19,7 @@ const NOT_INHERITED = [
   /^(TMUX|TMUX_PANE|STY|TERM_PROGRAM.*|KITTY_.*|WEZTERM_.*|ITERM_.*|COLUMNS|LINES)$/,
   /^(npm_.*|INIT_CWD|SHLVL|PWD|OLDPWD|_)$/,
   // The choice of the one command that happened to start the core.
-  /^PERCH_(PROJECT|PROJECT_SET|PRESET|TAGS|TAG_FILTER)$/,
+  /^PERCH_(PROJECT|PROJECT_SET|PRESET|TAGS|TAG_FILTER|WEB_HOST|WEB_PORT)$/,
   // A password, and to a shell.
   /^PERCH_WEB_AUTH$/,
   new RegExp(`^(${DETACHED_MARK}|PERCH_(TERMINAL|RESOLVING_ENVIRONMENT))$`),

@@ -158,7 +158,7 @@ test('flags win over the environment, and that over config.toml', async ({ perch
   const { key } = await pair(byVariable.link, basic(env.PERCH_WEB_AUTH));
 
   const shell = await TestSession.start(perch, 'shell');
-  await shell.press('echo "[$PERCH_WEB_AUTH]"\r');
+  await shell.press('echo "[$PERCH_WEB_HOST$PERCH_WEB_PORT$PERCH_WEB_AUTH]"\r');
   await shell.untilScreen('[]');
 
   // With no Electron it does too.
