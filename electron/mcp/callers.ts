@@ -23,10 +23,10 @@ export class Callers {
   /** The requests that a question has been put to. */
   private readonly asked = new WeakSet<Request>();
   /**
-   * The client that has given up on a call that may yet ask, or `SEVERAL`. Many servers go on with
-   * such a call, and none says when it is over, so this lasts as long as the connection.
+   * By tool, the client that has given up on a call that may yet ask, or `SEVERAL`. Many servers
+   * go on with such a call, and none says when it is over, so this lasts as long as the connection.
    */
-  private abandoner: object | undefined;
+  private readonly abandoners = new Map<string, object>();
   private undecided = 0;
   private lastTag = 0;
 
@@ -71,7 +71,7 @@ export class Callers {
     this.waiting.delete(request);
     const wasAbandoned = this.running.delete(request) && signal?.aborted;
     const mayYetAsk = tool && this.asks.get(tool) !== false && !this.asked.has(request);
-    if (caller && wasAbandoned && mayYetAsk) this.abandon(caller);
+    if (caller && wasAbandoned && mayYetAsk) this.abandon(tool, caller);
 
     if (tool && wasAnswered && !this.asks.has(tool)) this.asks.set(tool, false);
     this.changed.emit();
@@ -153,12 +153,16 @@ export class Callers {
     return this.asked.has(request) ? 1 : 0;
   }
 
-  private abandon(caller: object): void {
-    this.abandoner = this.mayBeAnothers({ caller }) ? SEVERAL : caller;
+  private abandon(tool: string, caller: object): void {
+    const earlier = this.abandoners.get(tool) ?? caller;
+    this.abandoners.set(tool, earlier === caller ? caller : SEVERAL);
   }
 
+  /** A tool that has since finished a call without asking is no longer in doubt. */
   private mayBeAnothers({ caller }: Request): boolean {
-    return this.abandoner !== undefined && this.abandoner !== caller;
+    return [...this.abandoners].some(
+      ([tool, abandoner]) => abandoner !== caller && this.asks.get(tool) !== false,
+    );
   }
 
   private ambiguous(suspects: Request[]): PerchError {

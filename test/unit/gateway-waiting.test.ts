@@ -68,6 +68,17 @@ describe('a question that names no call', () => {
     expect(reconnect).toHaveBeenCalledOnce();
   });
 
+  test('is not held up by a cancelled call of a tool that has since finished unasked', async () => {
+    const reconnect = vi.fn();
+    const callers = new Callers('shop', reconnect);
+    call(callers, ana, 'search').cancel();
+    call(callers, ana, 'search').finish();
+
+    call(callers, ben, 'sell');
+    expect(await callers.ask(QUESTION)).toBe('answered in sell');
+    expect(reconnect).not.toHaveBeenCalled();
+  });
+
   test('outlives another call of the same client', async () => {
     const callers = new Callers('shop');
     call(callers, ana, 'buy');
