@@ -258,7 +258,37 @@ describe('following', () => {
     expect(await texts({ before: (await page({ limit: 4 })).start })).toEqual(['Ask', 'Answer']);
 
     const [hit] = await history.search('abandoned reply');
-    expect(await texts({ around: hit.position })).toContain('Abandoned reply');
+    expect((await texts({ around: hit.position })).slice(1, 5)).toEqual([
+      'Answer',
+      'Abandoned reply',
+      'The message above was taken back.',
+      'Better',
+    ]);
+  });
+
+  test('hides nothing that a second Claude Code on the same session went on from', async ({
+    history,
+  }) => {
+    const [answer, left, right] = ['Answer', 'Left', 'Right'].map((text) => claude.reply(text));
+    const after = ({ uuid }, text: string) => claude.prompt(text, { parentUuid: uuid });
+    history.write(claude.path(A), [
+      answer,
+      after(answer, 'Here'),
+      left,
+      after(answer, 'There'),
+      right,
+      after(left, 'Here again'),
+    ]);
+    await history.start();
+
+    expect((await history.library.page({ id: A })).entries.map(({ text }) => text)).toEqual([
+      'Answer',
+      'Here',
+      'Left',
+      'There',
+      'Right',
+      'Here again',
+    ]);
   });
 
   test('a damaged line in a tree hides nothing before it', async ({ history }) => {

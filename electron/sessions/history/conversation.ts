@@ -15,6 +15,8 @@ const OVERSIZED: Part = {
   text: `A record of more than ${MAX_LINE_BYTES / 1024 ** 2} MiB is not shown.`,
 };
 
+const TAKEN_BACK: Part = { kind: 'notice', text: 'The message above was taken back.' };
+
 /** The entries of neighbouring records, gathered outwards from one position. */
 class Run {
   readonly records: Entry[][] = [];
@@ -99,8 +101,11 @@ function readForward(segments: Segment[], from: number, run: Run, wanted?: numbe
     withLines(segment.file.path, (lines) => {
       const isActive = activeTest(lines, segment, start);
       for (const line of lines.forward(start, segment.bytes)) {
-        if (!isActive(line.end) && segment.position + line.start !== wanted) continue;
-        if (!run.take(entriesOf(lines, line, segment), segment.position + line.end)) return;
+        const isLeft = !isActive(line.end);
+        if (isLeft && segment.position + line.start !== wanted) continue;
+
+        const entries = entriesOf(lines, line, segment, isLeft ? [TAKEN_BACK] : []);
+        if (!run.take(entries, segment.position + line.end)) return;
       }
     });
   }
@@ -134,12 +139,12 @@ function activeTest(
   return (end) => end > horizon || ends.has(end);
 }
 
-function entriesOf(lines: Lines, line: Line, segment: Segment): Entry[] {
+function entriesOf(lines: Lines, line: Line, segment: Segment, notes: Part[] = []): Entry[] {
   const format = formatOf(segment.file);
   const position = segment.position + line.start;
   const { at = null, parts = [] } = readLine(lines, line, format);
   const shown = line.end - line.start > MAX_LINE_BYTES ? [OVERSIZED] : parts;
-  return shown.flatMap(
+  return [...shown, ...notes].flatMap(
     (part, number) => toEntry(part, { key: `${position}.${number}`, position, at }, format) ?? [],
   );
 }

@@ -39,24 +39,37 @@ function* linkedLines(lines: Lines, format: TranscriptFormat, end: number): Gene
 
 function* unrewoundLines(lines: Lines, rewinds: Rewinds, end: number): Generator<Line> {
   let undoneFrom = end;
+  /** The earliest record that a prompt seen so far follows. */
+  let followedFrom = end;
 
   for (const line of lines.backward(0, end)) {
     if (line.start >= undoneFrom) continue;
     yield line;
-    undoneFrom = firstOfSiblings(lines, rewinds, line).start;
+
+    const fork = forkOf(lines, rewinds, line);
+    if (!fork) continue;
+    // Two agents on one session fork it too. Then a later prompt goes on from the earlier branch.
+    if (followedFrom >= line.start) undoneFrom = fork.firstPrompt.start;
+    followedFrom = Math.min(followedFrom, fork.parent?.start ?? end);
   }
 }
 
-/** The earliest prompt that follows the same record as this line does, or else the line itself. */
-function firstOfSiblings(lines: Lines, rewinds: Rewinds, line: Line): Line {
-  const parent = rewinds.parentOfPrompt(lines.head(line));
-  if (parent === undefined) return line;
+/** For a prompt: the record that it follows, and the earliest prompt to do so, which may be itself. */
+function forkOf(
+  lines: Lines,
+  rewinds: Rewinds,
+  prompt: Line,
+): { parent?: Line; firstPrompt: Line } | undefined {
+  const id = rewinds.parentOfPrompt(lines.head(prompt));
+  if (id === undefined) return undefined;
 
-  let first = line;
-  const from = Math.max(0, line.start - MAX_REWIND_BYTES);
-  for (const earlier of lines.backwardWith(parent, from, line.start)) {
-    if (rewinds.parentOfPrompt(lines.head(earlier)) === parent) first = earlier;
-    else if (rewinds.isRecord(lines.text('latin1', earlier.start, earlier.end), parent)) break;
+  let firstPrompt = prompt;
+  const from = Math.max(0, prompt.start - MAX_REWIND_BYTES);
+  for (const line of lines.backwardWith(id, from, prompt.start)) {
+    if (rewinds.parentOfPrompt(lines.head(line)) === id) firstPrompt = line;
+    else if (rewinds.isRecord(lines.text('latin1', line.start, line.end), id)) {
+      return { parent: line, firstPrompt };
+    }
   }
-  return first;
+  return { firstPrompt };
 }
