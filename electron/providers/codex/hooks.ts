@@ -87,5 +87,7 @@ export const codexGlobalHook: GlobalHook = {
 
 function globalEntry(paths: Paths, event: string) {
   const hook = { type: 'command', command: hookCommand(paths, 'codex', '--global') };
-  return { path: ['hooks', event], value: { hooks: [hook] } };
+  // Codex waits for a hook, and only the start of a shell command can be seen afterwards.
+  const only = event === 'PreToolUse' && { matcher: 'Bash' };
+  return { path: ['hooks', event], value: { ...only, hooks: [hook] } };
 }
