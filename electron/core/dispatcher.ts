@@ -12,6 +12,7 @@ import {
 import { answer, type CallMessage, type Channel } from '../../preload/contract/channel';
 import type { CallSpec, Role } from '../../preload/contract/define';
 import { hasCode, PerchError } from '../../preload/contract/errors';
+import { withCommas } from '../../preload/contract/words';
 import { install } from './install';
 import type { Log } from './log';
 import type { Caller, Emit, Handlers } from './subject';
@@ -196,7 +197,7 @@ function invalidInput(name: string, error: z.core.$ZodError): PerchError {
   const [first] = error.issues;
   if (first?.code === 'too_big' && first.origin === 'string') {
     const field = first.path.join(' ');
-    const limit = first.maximum.toLocaleString('en');
+    const limit = withCommas(Number(first.maximum));
     return new PerchError('invalid_input', `The ${field} can have ${limit} characters at most.`);
   }
 

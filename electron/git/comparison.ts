@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PerchError } from '../../preload/contract/errors';
+import { withCommas } from '../../preload/contract/words';
 import { type Checkout, findFork } from './checkout';
 import type { Git } from './git';
 import { withReadOnlyGit } from './read-only';
@@ -70,7 +71,7 @@ async function listUntracked(
   if (untracked.length > MAX_NEW_FILES) {
     throw new PerchError(
       'too_large',
-      `${git.cwd} has over ${MAX_NEW_FILES.toLocaleString('en')} new files. Add the generated ones to .gitignore.`,
+      `${git.cwd} has over ${withCommas(MAX_NEW_FILES)} new files. Add the generated ones to .gitignore.`,
     );
   }
   return {

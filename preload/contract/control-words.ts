@@ -1,6 +1,8 @@
 // What the tray, the window and the CLI all say about the gateway's controls. It holds no schema.
+
 import type { Approval, CallEntry, ChangeEntry, Mode, ToolCall } from './controls';
 import type { Tool } from './servers';
+import { withCommas } from './words';
 
 export const MODES = ['allow', 'read-only', 'ask'] as const;
 
@@ -39,7 +41,7 @@ export function approvalTitle(approval: Approval): string {
 
 /** All that the user needs to judge a call: where it runs, and with what. */
 export function approvalDetails({ project, arguments: args, omittedCharacters }: Approval): string {
-  const omitted = `${omittedCharacters.toLocaleString('en')} more characters are not shown.`;
+  const omitted = `${withCommas(omittedCharacters)} more characters are not shown.`;
   const parts = [project && `In ${project}`, args, omittedCharacters > 0 && omitted];
   return parts.filter(Boolean).join('\n');
 }

@@ -2,7 +2,7 @@
 import type { ChangedFile, Changes } from './changes';
 import { describeSize } from './maintenance-text';
 import type { Program } from './sessions';
-import { counted } from './words';
+import { counted, withCommas } from './words';
 import type { Loss } from './worktrees';
 
 /** The most agents that one prompt may go to. */
@@ -63,8 +63,7 @@ export interface Listing {
 
 export function listing(heading: string, { count, some }: Loss['uncommitted']): Listing[] {
   if (count === 0) return [];
-  const more =
-    count > some.length ? [`and ${(count - some.length).toLocaleString('en')} more`] : [];
+  const more = count > some.length ? [`and ${withCommas(count - some.length)} more`] : [];
   return [{ heading, items: [...some, ...more] }];
 }
 

@@ -1,4 +1,5 @@
 import { PerchError } from '../../../preload/contract/errors';
+import { withCommas } from '../../../preload/contract/words';
 import { isTable } from '../../clients/editor/data';
 
 /** What was piped in, without a BOM. A terminal counts as nothing. `isWhole` can end it early. */
@@ -20,7 +21,7 @@ export async function readInput(
   for await (const chunk of process.stdin) {
     size += chunk.length;
     if (size > maxBytes) {
-      const limit = maxBytes.toLocaleString('en');
+      const limit = withCommas(maxBytes);
       throw new PerchError('too_large', `The input is larger than ${limit} bytes.`);
     }
     text += decoder.decode(chunk, { stream: true });

@@ -1,4 +1,5 @@
 // What servers return, as text for a person.
+
 import type { Output } from '../../../preload/contract';
 import { fieldsOf, promptSchema } from '../../../preload/contract/schema-fields';
 import type {
@@ -9,6 +10,7 @@ import type {
   ReadResourceResult,
   Tool,
 } from '../../../preload/contract/servers';
+import { withCommas } from '../../../preload/contract/words';
 import { table } from '../output';
 
 export function describeTools(tools: Tool[]): string {
@@ -71,5 +73,5 @@ function describeBlock(block: ContentBlock): string {
 }
 
 function binary(mimeType = 'binary', base64 = ''): string {
-  return `[${mimeType}, ${Buffer.byteLength(base64, 'base64').toLocaleString('en')} bytes]`;
+  return `[${mimeType}, ${withCommas(Buffer.byteLength(base64, 'base64'))} bytes]`;
 }

@@ -1,4 +1,5 @@
 import { PerchError } from '../../../preload/contract/errors';
+import { counted } from '../../../preload/contract/words';
 import type { Check } from '../../../preload/contract/workbench';
 import { LANGUAGE_TABLE } from '../../workbench/languages';
 import { policyFor } from '../../workbench/sandbox/policy';
@@ -37,8 +38,7 @@ export async function runWarmup(
         'Perch offers no `send` inside a sandbox. Run this in your own terminal.',
       );
     }
-    if (!options.json)
-      print(`Connection: OK (${tools.length} ${tools.length === 1 ? 'tool' : 'tools'})`);
+    if (!options.json) print(`Connection: OK (${counted(tools.length, 'tool')})`);
   }
 
   const checks: Check[] = [];

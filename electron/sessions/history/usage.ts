@@ -1,5 +1,6 @@
 import type { Tokens, UsageReport } from '../../../preload/contract/history';
 import type { Provider } from '../../../preload/contract/providers';
+import { localDay } from '../../../preload/contract/words';
 import type { Catalog } from '../index/catalog';
 import type { IndexDatabase } from '../index/database';
 import type { TranscriptFile } from '../index/file-store';
@@ -89,9 +90,4 @@ function latestRateLimits(files: TranscriptFile[]): UsageReport['rateLimits'] {
 function startOfDay(daysFromToday: number): number {
   const now = new Date();
   return new Date(now.getFullYear(), now.getMonth(), now.getDate() + daysFromToday).getTime();
-}
-
-function localDay(time: number): string {
-  const offsetMs = new Date(time).getTimezoneOffset() * 60_000;
-  return new Date(time - offsetMs).toISOString().slice(0, 10);
 }
