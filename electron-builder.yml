@@ -10,6 +10,7 @@ directories:
   buildResources: build/icons
 
 files:
+  - LICENSE
   - dist/**
   - build/icons/{tray*,window}.png
   - "!node_modules/node-pty/{deps,src,third_party,scripts}/**"
@@ -51,6 +52,9 @@ toolsets:
 linux:
   target: [AppImage, deb]
   category: Development
+  synopsis: Shows which coding agent needs you
+  # Desktops look for no bitmap above 512 pixels, and icon.png would be installed only at 1,024.
+  icon: icon.svg
   # `perch` is the command line.
   executableName: perch-app
   # Wayland grants a global shortcut only to an app whose desktop file has its `desktopName`.
@@ -58,6 +62,17 @@ linux:
   maintainer: Perch
 
 deb:
+  # electron-builder's own list lacks the first two, without which Electron does not start.
+  depends:
+    - libasound2t64 | libasound2
+    - libgbm1
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libsecret-1-0
+    - libxss1
+    - libxtst6
+    - xdg-utils
   recommends: [bubblewrap, git]
 
 mac:

@@ -34,7 +34,7 @@ export function setStartAtLogin(paths: Paths, isOn: boolean): void {
 
 function desktopEntry(command: string[]): string {
   const exec = command.map(quoteForExec).join(' ');
-  return `[Desktop Entry]\nType=Application\nName=Perch\nIcon=perch\nExec=${exec}\n`;
+  return `[Desktop Entry]\nType=Application\nName=Perch\nIcon=perch-app\nExec=${exec}\n`;
 }
 
 /** The Desktop Entry format escapes twice: once as an argument, and again as a string value. */
