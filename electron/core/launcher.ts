@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { quote } from 'shlex';
+import { batchFile, batchLiteral } from './batch-file';
 import { writeOwnFile } from './files';
 import { install } from './install';
 import { type Target, targetFile, workingTarget } from './launcher-target';
@@ -71,14 +72,11 @@ function shellScript(home: string, { runtime, script, root }: Target): string {
 }
 
 function batchScript(home: string, { runtime, script, root }: Target): string {
-  const literal = (path: string): string => path.replaceAll('%', '%%');
-  return [
-    '@echo off',
+  return batchFile([
     'setlocal',
-    `set "PERCH_HOME=${literal(home)}"`,
+    `set "PERCH_HOME=${batchLiteral(home)}"`,
     'set ELECTRON_RUN_AS_NODE=1',
-    `if not exist "${literal(root)}" (echo ${INSTALL_IS_GONE} 1>&2 & exit /b 1)`,
-    `"${literal(runtime)}" "${literal(script)}" %*`,
-    '',
-  ].join('\r\n');
+    `if not exist "${batchLiteral(root)}" (echo ${INSTALL_IS_GONE} 1>&2 & exit /b 1)`,
+    `"${batchLiteral(runtime)}" "${batchLiteral(script)}" %*`,
+  ]);
 }

@@ -5,6 +5,7 @@ import { quote } from 'shlex';
 import which from 'which';
 import { readText, realTarget } from '../clients/editor/disk';
 import { cannotEdit, type WholeFile } from '../clients/editor/plan';
+import { batchFile, batchLiteral } from '../core/batch-file';
 import { loginShell } from '../core/environment';
 import { expandHome, type Paths } from '../core/paths';
 
@@ -58,7 +59,7 @@ export function planCommandOnPath({ paths, env }: Machine): CommandPlan {
 
 /** It names the launcher, which follows Perch through moves and upgrades. */
 function commandScript(launcher: string): string {
-  if (isWindows) return `@rem ${MARK}\r\n@"${launcher.replaceAll('%', '%%')}" %*\r\n`;
+  if (isWindows) return batchFile([`rem ${MARK}`, `"${batchLiteral(launcher)}" %*`]);
   return `#!/bin/sh\n# ${MARK}\nexec ${quote(launcher)} "$@"\n`;
 }
 
