@@ -98,8 +98,11 @@ export const SCREEN_TOURS: Tours<ScreenUser> = {
 
   async usage(user) {
     await user.click('Usage', 'Usage', ['h2', 'tokens']);
+    const tenthDay = `${label('Tokens by day')} tbody tr:nth-child(10)`;
+    await user.field('Period').selectOption('7');
+    await user.page.locator(tenthDay).waitFor({ state: 'detached' });
     const period = () => user.field('Period').selectOption('All time');
-    await user.time('Usage: all time', period, label('Tokens by day'));
+    await user.time('Usage: all time', period, tenthDay);
     const bySession = () => user.page.getByRole('radio', { name: 'Session' }).click();
     await user.time('Usage: by session', bySession, label('Tokens by session'));
   },
