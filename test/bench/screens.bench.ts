@@ -9,6 +9,9 @@ import { ScreenUser } from './screen-user';
 import { type Note, timeTours, type Way } from './tours';
 import type { Workload } from './workload';
 
+/** A round takes most of a minute in each of the three. */
+const ROUNDS = 1;
+
 async function inWindow(work: Workload, note: Note): Promise<Way<ScreenUser>> {
   const app = new RunningApp(ROOT, work.perch.env);
   const user = new ScreenUser(await app.page(), 'window', note);
@@ -42,7 +45,7 @@ const WAYS = { window: inWindow, browser: inChromium('browser'), phone: inChromi
 
 export default async function screens(bench: Bench): Promise<void> {
   for (const kind of option('in')?.split(',') ?? Object.keys(WAYS)) {
-    for (const [step, { small, large }] of await timeTours(SCREEN_TOURS, WAYS[kind])) {
+    for (const [step, { small, large }] of await timeTours(SCREEN_TOURS, WAYS[kind], ROUNDS)) {
       const floor = { name: 'small', value: small };
       bench.report({ name: `${step}: ${kind}, large`, unit: 'ms', measured: large, floor });
     }
