@@ -1,9 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { ChangedFile, Changes } from '../../preload/contract/changes';
 import type { Checkout } from './checkout';
 import { type Comparison, MAX_TEXT_BYTES, withComparison } from './comparison';
 import { type Counts, type DiffEntry, parseCounts, parseEntries } from './diff-output';
+import { shareOut } from './shares';
 import { look, stampOf } from './stamps';
 import { findEditedSubmodules } from './status';
 
@@ -16,6 +18,9 @@ const FILES_PER_TICK = 250;
 
 /** Git tries each named path on each file, so past this it is quicker to name none. */
 const MAX_NAMED_FILES = 100;
+
+/** Git counts on one core, so many files are shared among this many runs at most. */
+const MAX_GITS = 4;
 
 /** Attributes decide which other files are binary, and a name that is not UTF-8 cannot be given. */
 const NEEDS_ALL = /\.gitattributes$|\uFFFD/;
@@ -97,9 +102,11 @@ async function countLines(
   const texts = files.filter(({ kind }) => kind === 'text');
   const stale = texts.filter((file) => !before?.get(keyOf(file)));
 
-  const needsAll = stale.length > MAX_NAMED_FILES || stale.some(({ path }) => NEEDS_ALL.test(path));
-  const paths = needsAll ? [] : stale.flatMap(({ from, path }) => (from ? [from, path] : path));
-  const fresh = parseCounts(stale.length > 0 ? await diff(['--numstat', '-z'], paths) : '');
+  // With fewer files to choose from, git could find a rename that the list does not have.
+  const hasRenames = files.some(({ from }) => from);
+  const format = ['--numstat', '-z', hasRenames ? '--find-renames' : '--no-renames'];
+  const outputs = await Promise.all(scopesOf(stale, hasRenames).map((each) => diff(format, each)));
+  const fresh = parseCounts(outputs.join(''));
   const counts = new Map(
     texts.map((file) => [keyOf(file), fresh.get(file.path) ?? before?.get(keyOf(file))]),
   );
@@ -107,4 +114,18 @@ async function countLines(
   if (!before && remembered.size >= MAX_REMEMBERED_CHECKOUTS) remembered.clear();
   remembered.set(root, counts);
   return files.map((file) => ({ ...file, ...counts.get(keyOf(file)) }));
+}
+
+/** The paths for each run of git that it takes to count these. No paths stand for all. */
+function scopesOf(files: ChangedFile[], hasRenames: boolean): string[][] {
+  if (files.length === 0) return [];
+  if (files.some(({ path }) => NEEDS_ALL.test(path))) return [[]];
+
+  const paths = files.flatMap(({ from, path }) => (from ? [from, path] : path));
+  if (files.length <= MAX_NAMED_FILES) return [paths];
+
+  // Both names of a renamed file must reach the same git.
+  if (hasRenames) return [[]];
+  const shares = shareOut(paths, Math.min(availableParallelism(), MAX_GITS));
+  return shares.some(({ length }) => length > MAX_NAMED_FILES) ? [[]] : shares;
 }

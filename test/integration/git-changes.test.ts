@@ -7,6 +7,7 @@ import { readFilePatches, readPatch } from '../../electron/git/diff';
 import { parseCounts, parseEntries } from '../../electron/git/diff-output';
 import { editorCommand } from '../../electron/git/editor';
 import { commitAll, mergeIntoBase } from '../../electron/git/landing';
+import { shareOut } from '../../electron/git/shares';
 import { CheckoutWatcher } from '../../electron/git/watcher';
 import { nameEach, nameFromPrompt } from '../../preload/contract/worktree-text';
 import { open, openToLand, summary, test } from '../support/checkouts';
@@ -68,6 +69,31 @@ test('changes are listed whether committed, staged, edited, moved or new', async
   ]);
   expect(await readPatch(checkout, undefined, ['*.txt'])).toBe('');
   expect(await readPatch(checkout)).toContain('+\uFEFFone\r\n+two\r\n');
+});
+
+test('many files are counted as a few are, with a rename among them or not', async ({ work }) => {
+  const names = Array.from({ length: 150 }, (_, at) => `src/part-${at % 7}/file-${at}`).sort();
+  const rewrite = (lines: number) =>
+    work.write(Object.fromEntries(names.map((name) => [name, `${name}\n`.repeat(lines)])));
+  const added = (lines: number) => names.map((name) => `added ${name} +${lines} -0`);
+
+  rewrite(1);
+  expect(await summary(work)).toEqual(added(1));
+
+  fs.renameSync(join(work.path, 'a.txt'), join(work.path, 'src/part-6/moved'));
+  await summary(work);
+  rewrite(2);
+  expect(await summary(work)).toEqual([...added(2), 'renamed a.txt src/part-6/moved +0 -0']);
+});
+
+test('each file falls in exactly one share', () => {
+  const path = fc.array(fc.constantFrom('a', 'a.b', 'ab', 'c'), { maxLength: 3 });
+  const paths = fc.uniqueArray(path.map((folders) => [...folders, 'file'].join('/')));
+  const property = fc.property(paths, fc.integer({ min: 1, max: 4 }), (files, count) => {
+    const names = shareOut(files.sort(), count).flat();
+    for (const file of files) expect(names.filter((name) => file.startsWith(name))).toHaveLength(1);
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 test('looking writes nothing in the repository, and works while git is locked', async ({
