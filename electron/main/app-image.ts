@@ -12,6 +12,13 @@ const fs: typeof import('node:fs') = require('original-fs');
 /** The AppImage's start script puts folders of the mount on each of these. */
 const SEARCH_PATHS = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'];
 
+/**
+ * Chromium's open files pass to its children, and would keep the mount, and so the AppImage, in use
+ * for as long as an agent runs. Node cannot close them for a child; the AppImage needs bash anyway.
+ */
+const CLOSE_FILES_AND_RUN =
+  'for fd in $(ls /proc/$$/fd); do ((fd > 2)) && exec {fd}>&-; done; exec "$@"';
+
 const folder = dirname(process.execPath);
 
 /** The variables alone prove nothing: a terminal inside another AppImage passes its own on. */
@@ -31,7 +38,8 @@ export function startFromCopy(paths: Paths): void {
   else fs.rmSync(mark, { force: true });
 
   const executable = join(copy, basename(process.execPath));
-  spawnDetached(paths, 'app', [executable, ...process.argv.slice(1)], environmentOutsideMount());
+  const args = ['-c', CLOSE_FILES_AND_RUN, 'bash', executable, ...process.argv.slice(1)];
+  spawnDetached(paths, 'app', ['bash', ...args], environmentOutsideMount());
 }
 
 /** Call it once the launcher names this install. What still runs from a copy has loaded its code. */

@@ -120,7 +120,9 @@ test('as an AppImage, nothing depends on the mount', async ({ user, perch }) => 
   const agent = await user.startAgent();
   const client = await user.openClient();
   await agent.expectShownIn(await first.window());
-  expect(readProcess((await user.status()).daemon.pid, 'maps')).not.toContain('.mount_');
+  const { pid } = (await user.status()).daemon;
+  expect(readProcess(pid, 'maps')).not.toContain('.mount_');
+  expect(await user.run('ls', ['-l', `/proc/${pid}/fd`])).not.toContain('.mount_');
   expect(readProcess(agent.pid, 'environ')).not.toMatch(/\.mount_|AppImage/);
 
   await user.perch('quit');
