@@ -12,7 +12,7 @@ export async function listDevices(options: JsonOption): Promise<void> {
   report(options, devices, () =>
     rows.length === 0
       ? 'No browser is paired.'
-      : table([['ID', 'Device', 'Access', 'Seen'], ...rows]),
+      : table([['ID', 'DEVICE', 'ACCESS', 'SEEN'], ...rows]),
   );
 }
 
