@@ -1,12 +1,14 @@
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { type BuildOptions, build as bundleScripts } from 'rolldown';
 import { build as bundlePage } from 'vite';
 import manifest from '../package.json';
 import { ROOT } from './commands';
+import { Licences } from './licences';
 
 const DIST = join(ROOT, 'dist');
+const licences = new Licences();
 
 /** CommonJS starts faster than ES modules, and is all that a sandboxed preload can load. */
 function scripts(input: Record<string, string>, builtAt = 0): BuildOptions {
@@ -23,6 +25,7 @@ function scripts(input: Record<string, string>, builtAt = 0): BuildOptions {
     },
     // Left as a warning, an import that is not found would only fail on a user's machine.
     onLog: (level, log, report) => report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
+    plugins: [licences.plugin],
     moduleTypes: { '.py': 'text', '.R': 'text' },
     transform: { define: { BUILT_AT: String(builtAt) } },
     output: {
@@ -64,7 +67,7 @@ export async function bundle(): Promise<void> {
       base: './',
       configFile: false,
       logLevel: 'warn',
-      plugins: [react()],
+      plugins: [react(), licences.plugin],
       build: {
         outDir: join(DIST, 'renderer'),
         emptyOutDir: true,
@@ -74,6 +77,7 @@ export async function bundle(): Promise<void> {
     }),
   ]);
   chmodSync(join(DIST, 'cli.cjs'), 0o755);
+  writeFileSync(join(DIST, 'licences.txt'), licences.text());
   await addInstallableParts();
 }
 
