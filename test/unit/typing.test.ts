@@ -65,3 +65,9 @@ test('a prompt waits for an agent that has cleared its screen to draw it again',
     typed: [expect.stringContaining('Hello'), '\r'],
   });
 });
+
+test('a prompt to a session that is listed as idle outwaits the last of its spinner', async () => {
+  const spinning = Array(5).fill(frame(READY, { isWorking: true }));
+
+  expect((await sendThrough(...spinning, frame(READY))).result).toEqual({ outcome: 'sent' });
+});

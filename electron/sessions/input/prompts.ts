@@ -16,6 +16,9 @@ const START_TIMEOUT_MS = 30_000;
 /** After its composer empties, an agent takes a moment to say that it is working. */
 const TURN_START_MS = 1500;
 
+/** A turn's end can be recorded, and so listed, this long before its spinner leaves the screen. */
+const SPINNER_MS = 1000;
+
 /** An agent that clears its screen, as Codex does while it starts, shows no input for a moment. */
 const REDRAW_MS = 3000;
 const NO_INPUT = 'The agent is not showing its input';
@@ -47,6 +50,9 @@ export class Prompts {
       }
 
       await keyboard.waitFor((seen) => !this.verdictOf(seen).isStarting, START_TIMEOUT_MS);
+      if (session.status !== 'working') {
+        await keyboard.waitFor((seen) => this.verdictOf(seen).status !== 'working', SPINNER_MS);
+      }
       const id = this.sessions.terminals.require(keyboard.terminalId).label.sessionId;
       try {
         if (this.sessions.records.get(id).heldPrompt && !command)
