@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { ChangedFile, Changes } from '../../preload/contract/changes';
+import { Queues } from '../core/queues';
 import type { Checkout } from './checkout';
 import { type Comparison, MAX_TEXT_BYTES, withComparison } from './comparison';
 import { type Counts, type DiffEntry, parseCounts, parseEntries } from './diff-output';
@@ -19,7 +20,7 @@ const FILES_PER_TICK = 250;
 /** Git tries each named path on each file, so past this it is quicker to name none. */
 const MAX_NAMED_FILES = 100;
 
-/** Git counts on one core, so many files are shared among this many runs at most. */
+/** Git compares on one core, so files are shared among this many runs at most. */
 const MAX_GITS = 4;
 
 /** Attributes decide which other files are binary, and a name that is not UTF-8 cannot be given. */
@@ -65,10 +66,11 @@ export function readFilePatches(
   base: string | undefined,
   files: string[][],
 ): Promise<string[]> {
-  return withComparison(checkout, { base, scope: files.flat() }, async ({ diff }) => {
-    const patches: string[] = [];
-    for (const paths of files) patches.push(await diff(PATCH_FORMAT, paths));
-    return patches;
+  return withComparison(checkout, { base, scope: files.flat() }, ({ diff }) => {
+    const lanes = new Queues();
+    return Promise.all(
+      files.map((paths, at) => lanes.run(`${at % MAX_GITS}`, () => diff(PATCH_FORMAT, paths))),
+    );
   });
 }
 
