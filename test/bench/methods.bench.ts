@@ -11,6 +11,8 @@ import type { Workload } from './workload';
 
 const ROUNDS = 25;
 const DIRECT = 'direct stdio';
+const MODERN = 'bridge, 2026-07-28';
+const LEGACY_ONLY = /^ping|subscribe$/;
 
 type Client = Pick<StdioClient, 'request'>;
 
@@ -103,9 +105,11 @@ async function clients({ perch, bridges, server }: Workload, note: Note): Promis
     bridge: await bridges.open(),
     serve: await bridges.open({ args: ['serve'] }),
     HTTP: await overHttp(url, token),
+    [MODERN]: await bridges.open({ era: 'modern' }),
   };
   const lazy = {
     bridge: await bridges.open({ args: ['bridge', '--lazy'] }),
+    serve: await bridges.open({ args: ['serve', '--lazy'] }),
     HTTP: await overHttp(`${url}?lazy`, token),
   };
 
@@ -121,6 +125,7 @@ async function clients({ perch, bridges, server }: Workload, note: Note): Promis
     async ask(method, params) {
       await time(`${method}: ${DIRECT}`, direct, method, params?.(''));
       for (const [way, client] of Object.entries(plain)) {
+        if (client === plain[MODERN] && LEGACY_ONLY.test(method)) continue;
         await time(`${method}: ${way}`, client, method, params?.('main__'));
       }
     },
@@ -129,9 +134,11 @@ async function clients({ perch, bridges, server }: Workload, note: Note): Promis
         await time(`${name}: ${way}`, client, 'tools/call', { name, arguments: args });
       }
     },
-    send(language, code) {
+    async send(language, code) {
       const params = { name: 'send', arguments: { [language]: code } };
-      return time(`send, ${language}: bridge`, plain.bridge, 'tools/call', params);
+      for (const way of ['bridge', 'serve']) {
+        await time(`send, ${language}: ${way}`, plain[way], 'tools/call', params);
+      }
     },
   };
   return { begin: async () => caller, close: async () => void (await direct.close()) };

@@ -1,9 +1,14 @@
 // Someone at a page, whose every action is timed inside it: from the input event to the frame after
 // the one that shows the result.
 import type { Locator, Page } from '@playwright/test';
-import type { Note } from './tours';
+import { GIVE_UP_MS, type Note } from './tours';
 
-const GIVE_UP_MS = 30_000;
+export const ROW = '[role=treeitem]';
+export const MESSAGES = '[role=log] > * > *';
+export const QUESTION = 'fieldset pre';
+export const NO_QUESTION = `body:not(:has(${QUESTION}))`;
+export const label = (name: string) => `[aria-label="${name}"]`;
+export const toast = (text: string): Sign => ['[role=status]', text];
 
 /** A CSS selector, and any text that the element must hold. */
 type Sign = string | [selector: string, text: string];
@@ -42,7 +47,7 @@ export class ScreenUser {
     await page.evaluate(`for (const key of ['layout', 'list']) localStorage.removeItem(key)`);
     await page.reload();
     if (this.kind === 'phone') await this.button('Sessions').click();
-    await page.locator('[role=treeitem]').first().waitFor();
+    await page.locator(ROW).first().waitFor();
     return this;
   }
 
@@ -74,8 +79,12 @@ export class ScreenUser {
   /** Finds a session, and opens it. */
   async open(step: string, id: string, sign: Sign): Promise<void> {
     await this.field('Search sessions').fill(id);
-    const row = this.page.locator('[role=treeitem]', { hasText: id });
+    const row = this.page.locator(ROW, { hasText: id });
     await this.time(step, () => row.click(), sign);
+  }
+
+  tab(step: string, name: string, sign: Sign): Promise<void> {
+    return this.time(step, () => this.page.getByRole('tab', { name }).click(), sign);
   }
 
   button(name: string): Locator {

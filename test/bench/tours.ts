@@ -3,6 +3,8 @@
 import { median, option } from './harness';
 import { SIZES, Workload } from './workload';
 
+export const GIVE_UP_MS = 30_000;
+
 export type Tours<Visitor> = Record<string, (visitor: Visitor, work: Workload) => Promise<void>>;
 export type Note = (step: string, ms: number) => void;
 

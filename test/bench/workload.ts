@@ -36,6 +36,7 @@ export class Workload {
   readonly corpus: Corpus;
   core: CoreClient;
   private model: MockModel;
+  private worktreeCount = 0;
   private readonly parts = new Map<string, Promise<unknown>>();
   private readonly endings: (() => Promise<void>)[] = [];
 
@@ -64,28 +65,44 @@ export class Workload {
     this.core = await perch.connect();
   }
 
-  /** A worktree with changed files, a finished session, and a shell that has printed much. */
-  worktree(): Promise<{ id: string; shellId: string; work: Repo }> {
-    return this.once('worktree', async () => {
-      const { perch, core, size, prose } = this;
-      const names = Array.from({ length: size.files }, (_, at) => `src/${at % 20}/file-${at}.ts`);
-      const files = names.map((name) => [name, prose.output(prose.spread(4000, 0.8))]);
-      const main = Repo.create(perch.project, perch.env, Object.fromEntries(files));
-      const log = perch.write('log', prose.output(size.textBytes));
+  async restartCore(): Promise<void> {
+    await this.perch.cli('quit');
+    this.core = await this.perch.connect();
+  }
 
-      const { id: shellId } = await core.call('sessions.new', {
-        provider: 'shell',
-        cwd: main.path,
-        worktree: { name: 'edits' },
-        options: { args: ['-c', `cat ${log}; exec bash --norc`] },
-      });
-      const work = main.at((await core.call('sessions.get', { id: shellId })).cwd);
-      work.write(Object.fromEntries(files.map(([name, text]) => [name, `// Edited\n${text}`])));
+  /** Starts Claude Code, and gives its id once it has had a turn. */
+  async agent(): Promise<string> {
+    const start = { provider: 'claude' as const, cwd: this.perch.project, prompt: 'Begin' };
+    const { id } = await this.core.call('sessions.new', start);
+    await this.perch.cli('sessions', 'wait', id, '--status', 'idle');
+    return id;
+  }
 
-      const id = this.writeSession(0, work.path);
-      await core.call('sessions.list', { wait: true });
-      return { id, shellId, work };
+  /** A shell that has printed much. */
+  async shell(): Promise<string> {
+    const log = this.perch.write('log', this.prose.output(this.size.textBytes));
+    const options = { args: ['-c', `cat ${log}; exec bash --norc`] };
+    const start = { provider: 'shell' as const, cwd: this.perch.project, options };
+    return (await this.core.call('sessions.new', start)).id;
+  }
+
+  /** A new worktree, with every file changed, and a finished session in it. */
+  async unlanded(): Promise<{ id: string; name: string }> {
+    const { core } = this;
+    const { main, files } = await this.repository();
+    const name = `edits-${++this.worktreeCount}`;
+    const shell = await core.call('sessions.new', {
+      provider: 'shell',
+      cwd: main.path,
+      worktree: { name },
     });
+    const work = main.at((await core.call('sessions.get', { id: shell.id })).cwd);
+    await core.call('terminals.close', { id: shell.terminalId });
+    work.write(Object.fromEntries(files.map((file) => [file, `// ${name}\n${work.read(file)}`])));
+
+    const id = this.writeSession(this.size.sessions + this.worktreeCount, work.path);
+    await core.call('sessions.list', { wait: true });
+    return { id, name };
   }
 
   /** Adds a quarter as many sessions again, archived, or puts them back. Gives their number. */
@@ -146,6 +163,21 @@ export class Workload {
     await this.perch.dispose();
     this.model?.stop();
     for (const end of this.endings) await end();
+  }
+
+  /** Its remote is a folder, and its `gh` answers at once. */
+  private repository(): Promise<{ main: Repo; files: string[] }> {
+    return this.once('repository', async () => {
+      const { perch, size, prose } = this;
+      const files = Array.from({ length: size.files }, (_, at) => `src/${at % 20}/file-${at}.ts`);
+      const contents = files.map((file) => [file, prose.output(prose.spread(4000, 0.8))]);
+      const main = Repo.create(perch.project, perch.env, Object.fromEntries(contents));
+      const remote = join(perch.home, 'remote.git');
+      main.git('clone', '--bare', '.', remote);
+      main.git('remote', 'add', 'origin', remote);
+      perch.write('bin/gh', '#!/bin/sh\necho https://forge.example.test/shop/pull/1\n', 0o755);
+      return { main, files };
+    });
   }
 
   private once<Part>(name: string, make: () => Promise<Part>): Promise<Part> {
