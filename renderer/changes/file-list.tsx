@@ -3,7 +3,7 @@ import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { ChangedFile } from '../../preload/contract/changes';
 import styles from './changes.module.css';
 import { estimateHeight, FileDiff, startsFolded } from './file-diff';
-import type { Comparison } from './use-lines';
+import { type Comparison, noteScroll } from './use-lines';
 
 interface FileListProps {
   comparison: Comparison;
@@ -31,7 +31,7 @@ export function FileList({ comparison, files, foldsAll, canOpen }: FileListProps
   });
 
   return (
-    <div ref={scroller} className={styles.scroller}>
+    <div ref={scroller} className={styles.scroller} onScroll={noteScroll}>
       <div style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, key, start }) => {
           const file = files[index];

@@ -8,6 +8,7 @@ const MAX_KEPT_FILES = 100;
 
 /** A file that is only scrolled past is not fetched. */
 const PASSING_MS = 30;
+const SCROLL_LASTS_MS = 200;
 
 export interface Comparison {
   sessionId: string;
@@ -20,6 +21,12 @@ interface Read extends Lines {
 
 /** The latest, last, so that a file that scrolls back into view has its height at once. */
 const kept = new Map<string, Read>();
+
+let scrolledAt = -Infinity;
+
+export function noteScroll(): void {
+  scrolledAt = performance.now();
+}
 
 /** A file's lines. Once it has changed, the old ones stay until the new are in. */
 export function useLines({ sessionId, base }: Comparison, file: ChangedFile): Lines | undefined {
@@ -44,7 +51,8 @@ export function useLines({ sessionId, base }: Comparison, file: ChangedFile): Li
     }
 
     if (kept.get(key)?.stamp === stamp) return setRead(kept.get(key));
-    const timer = setTimeout(() => load().catch(fail), PASSING_MS);
+    const mayPass = performance.now() - scrolledAt < SCROLL_LASTS_MS;
+    const timer = setTimeout(() => load().catch(fail), mayPass ? PASSING_MS : 0);
     return () => {
       isCurrent = false;
       clearTimeout(timer);
