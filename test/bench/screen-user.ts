@@ -32,6 +32,11 @@ const WATCH = `(selector, text = '') => {
   });
 }`;
 
+/** Looks in every frame. A locator would look ever more seldom, and add that to the time. */
+export async function shown(page: Page, selector: string): Promise<void> {
+  await page.waitForFunction((wanted) => document.querySelector(wanted) !== null, selector);
+}
+
 export class ScreenUser {
   constructor(
     readonly page: Page,
@@ -47,7 +52,7 @@ export class ScreenUser {
     await page.evaluate(`for (const key of ['layout', 'list']) localStorage.removeItem(key)`);
     await page.reload();
     if (this.kind === 'phone') await this.button('Sessions').click();
-    await page.locator(ROW).first().waitFor();
+    await shown(page, ROW);
     return this;
   }
 

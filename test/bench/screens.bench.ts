@@ -6,7 +6,7 @@ import { serve } from '../support/web';
 import { type Bench, elapsedMs, option } from './harness';
 import { READING_TOURS } from './reading-tours';
 import { RunningApp } from './running-app';
-import { ScreenUser } from './screen-user';
+import { ScreenUser, shown } from './screen-user';
 import { SETUP_TOURS } from './setup-tours';
 import { type Note, timeTours, type Way } from './tours';
 import { WORKING_TOURS } from './working-tours';
@@ -36,7 +36,7 @@ function inChromium(kind: 'browser' | 'phone') {
     const user = new ScreenUser(page, kind, note);
     const signInMs = await elapsedMs(async () => {
       await page.goto(web.link);
-      await page.locator('main h1').waitFor();
+      await shown(page, 'main h1');
     });
     note('Sign in by a link, and load', signInMs);
     return {

@@ -4,6 +4,7 @@ import { poll } from '../../electron/core/poll';
 import { App } from '../support/app';
 import { watchTray } from '../support/tray';
 import { type Bench, elapsedMs } from './harness';
+import { ROW, shown } from './screen-user';
 import { GIVE_UP_MS, type Note, type Tours, timeTours, type Way } from './tours';
 import type { Workload } from './workload';
 
@@ -32,7 +33,7 @@ const TOURS: Tours<TrayUser> = {
     });
     const ms = await elapsedMs(async () => {
       const page = await app.windowAfter(() => click('Open Perch'));
-      await page.waitForFunction(`document.querySelector('[role=treeitem]')`);
+      await shown(page, ROW);
     });
     note('Open the window, to its first rows', ms);
   },

@@ -1,7 +1,8 @@
 // Running agents and shells, and landing their work.
+import { poll } from '../../electron/core/poll';
 import { elapsedMs } from './harness';
-import { label, MESSAGES, NO_QUESTION, QUESTION, ScreenUser, toast } from './screen-user';
-import type { Tours } from './tours';
+import { label, MESSAGES, NO_QUESTION, QUESTION, ScreenUser, shown, toast } from './screen-user';
+import { GIVE_UP_MS, type Tours } from './tours';
 
 const TASK = 'Try it [[run touch file]]';
 const COMPOSER = label('Composer');
@@ -35,7 +36,7 @@ export const WORKING_TOURS: Tours<ScreenUser> = {
     if (user.kind !== 'phone') return;
     const id = await work.agent();
     await work.core.call('sessions.send', { id, text: TASK });
-    await work.perch.cli('sessions', 'wait', id, '--status', 'waiting');
+    await poll(async () => (await work.core.call('sessions.get', { id })).dialog, GIVE_UP_MS);
 
     const show = () => user.page.getByRole('button', { name: /^Inbox/ }).click();
     await user.time('Inbox', show, QUESTION);
@@ -50,7 +51,7 @@ export const WORKING_TOURS: Tours<ScreenUser> = {
     const opened = page.context().waitForEvent('page');
     const ms = await elapsedMs(async () => {
       await core.call('desktop.show', { window: 'quick' });
-      await (await opened).locator('textarea').waitFor();
+      await shown(await opened, 'textarea');
     });
     note('Quick launch, the first time', ms);
 
