@@ -14,8 +14,8 @@ const CAUGHT_UP_BYTES = 128 * 1024;
 const BLUR_BYTES = 512 * 1024;
 const BLUR_WINDOW_MS = 250;
 const PICTURE_INTERVAL_MS = 100;
-/** Drawing a picture holds up an echo, so they come less often while the user types elsewhere. */
-const TYPING_PICTURE_INTERVAL_MS = 1000;
+/** Drawing a picture holds up an echo, so it waits for this long a pause in typing elsewhere. */
+const TYPING_PAUSE_MS = 300;
 
 /** History is slow to serialise, so it waits for a few pictures in a row with little output between. */
 const CALM_BYTES = 32 * 1024;
@@ -37,7 +37,6 @@ export class Viewer {
   private snapshotBytes = 0;
   private recent = { since: 0, bytes: 0 };
   private skipping: { calmPictures: number } | undefined;
-  private pictureIntervalMs = PICTURE_INTERVAL_MS;
 
   constructor(
     private readonly emulator: Emulator,
@@ -72,7 +71,7 @@ export class Viewer {
   }
 
   giveWay(): void {
-    this.pictureIntervalMs = TYPING_PICTURE_INTERVAL_MS;
+    if (this.skipping) this.sendPictureAfter(TYPING_PAUSE_MS);
   }
 
   resized(): void {
@@ -106,10 +105,14 @@ export class Viewer {
   }
 
   private startSkipping(): void {
-    clearTimeout(this.timer);
     this.batch = '';
     this.skipping = { calmPictures: 0 };
-    this.timer = setTimeout(() => this.sendPicture(), PICTURE_INTERVAL_MS);
+    this.sendPictureAfter(PICTURE_INTERVAL_MS);
+  }
+
+  private sendPictureAfter(delayMs: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.sendPicture(), delayMs);
   }
 
   /** While the display is still drawing this does nothing, and its acknowledgement calls it again. */
@@ -123,8 +126,7 @@ export class Viewer {
       this.stopSkipping();
     } else {
       this.sendSnapshot(false);
-      this.timer = setTimeout(() => this.sendPicture(), this.pictureIntervalMs);
-      this.pictureIntervalMs = PICTURE_INTERVAL_MS;
+      this.sendPictureAfter(PICTURE_INTERVAL_MS);
     }
   }
 
