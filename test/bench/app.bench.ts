@@ -48,7 +48,7 @@ async function withApp<Result>(
 
 async function launch(bench: Bench, perch: Perch): Promise<void> {
   const blankApp = writeBlankApp(perch);
-  const { own, blank } = await sideBySide(9, {
+  const { own, blank } = await sideBySide(15, {
     own: () => withApp(perch, ROOT, (app) => app.launchMs()),
     blank: () => withApp(perch, blankApp, (app) => app.launchMs()),
   });
