@@ -19,11 +19,15 @@ export async function watchTray(app: App) {
     }
   });
 
+  // The debugger can break into running code, and may lose an answer that it gives from there.
   const read = () =>
-    app.electron.evaluate(() => ({
-      icon: globalThis.tray.setImage?.split('/').pop(),
-      labels: globalThis.tray.setContextMenu?.items.map(({ label }) => label).filter(Boolean),
-    }));
+    app.electron.evaluate(async () => {
+      await new Promise((resolve) => setImmediate(resolve));
+      return {
+        icon: globalThis.tray.setImage?.split('/').pop(),
+        labels: globalThis.tray.setContextMenu?.items.map(({ label }) => label).filter(Boolean),
+      };
+    });
 
   /** Clicks an item of a submenu, once that is there. */
   async function click(submenu: string, item: string): Promise<void> {
