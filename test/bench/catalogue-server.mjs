@@ -1,16 +1,11 @@
 // A server that offers what a JSON file lists, and answers at once: `node catalogue-server.mjs FILE`.
 import { readFileSync } from 'node:fs';
-import { createInterface } from 'node:readline';
+import { serve } from './bare-server.mjs';
 
 const { tools, resources, prompts, text } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const content = { type: 'text', text };
 
 const RESULTS = {
-  initialize: ({ protocolVersion }) => ({
-    protocolVersion,
-    capabilities: { tools: {}, prompts: {}, resources: { subscribe: true }, completions: {} },
-    serverInfo: { name: 'catalogue', version: '1' },
-  }),
   ping: () => ({}),
   'tools/list': () => ({ tools }),
   'tools/call': () => ({ content: [content] }),
@@ -24,10 +19,6 @@ const RESULTS = {
   'completion/complete': () => ({ completion: { values: ['one'] } }),
 };
 
-createInterface(process.stdin).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  if (id === undefined) return;
-  const result = RESULTS[method]?.(params);
-  const error = result ? undefined : { code: -32_601, message: 'Method not found' };
-  console.log(JSON.stringify({ jsonrpc: '2.0', id, result, error }));
-});
+const CAPABILITIES = { tools: {}, prompts: {}, resources: { subscribe: true }, completions: {} };
+
+serve('catalogue', CAPABILITIES, RESULTS);

@@ -1,5 +1,5 @@
 // A server with many tools, each of which answers at once: `node gateway-scale.mjs COUNT`.
-import { createInterface } from 'node:readline';
+import { serve } from './bare-server.mjs';
 
 const tools = Array.from({ length: Number(process.argv[2]) }, (_, index) => ({
   name: `tool_${index}`,
@@ -11,19 +11,10 @@ const tools = Array.from({ length: Number(process.argv[2]) }, (_, index) => ({
 }));
 
 const RESULTS = {
-  initialize: ({ protocolVersion }) => ({
-    protocolVersion,
-    capabilities: { tools: {} },
-    serverInfo: { name: 'many', version: '1' },
-  }),
   'tools/list': () => ({ tools }),
   'tools/call': (params) => ({ content: [{ type: 'text', text: params.arguments.text }] }),
 };
 
-createInterface(process.stdin).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  if (id === undefined) return;
-  const result = RESULTS[method]?.(params);
-  const error = result ? undefined : { code: -32_601, message: 'Method not found' };
-  console.log(JSON.stringify({ jsonrpc: '2.0', id, result, error }));
-});
+const CAPABILITIES = { tools: {} };
+
+serve('many', CAPABILITIES, RESULTS);
