@@ -5,7 +5,7 @@ import { app } from 'electron';
 import { electronFlags } from '../core/electron-runtime';
 import { writeOwnFile } from '../core/files';
 import { install } from '../core/install';
-import type { Paths } from '../core/paths';
+import { type Paths, pathVariables } from '../core/paths';
 
 const AT_LOGIN_FLAG = '--hidden';
 
@@ -25,8 +25,10 @@ export function setStartAtLogin(paths: Paths, isOn: boolean): void {
 
   const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
   const file = join(configHome, 'autostart', 'perch.desktop');
-  const config = paths.isConfigChosen ? [`PERCH_CONFIG=${paths.config}`] : [];
-  const command = ['env', `PERCH_HOME=${paths.home}`, ...config, process.execPath, ...args];
+  const variables = Object.entries(pathVariables(paths))
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${value}`);
+  const command = ['env', ...variables, process.execPath, ...args];
 
   if (isOn) writeOwnFile(file, desktopEntry(command), 0o644);
   else rmSync(file, { force: true });

@@ -7,7 +7,7 @@ import { serverArgs } from '../../clients/launch';
 import { DETACHED_MARK } from '../../core/detached';
 import { install } from '../../core/install';
 import { logFile } from '../../core/log';
-import type { Paths } from '../../core/paths';
+import { type Paths, pathVariables } from '../../core/paths';
 import { takeLaunchFlags } from '../../workbench/flags';
 import { warn } from '../output';
 
@@ -36,7 +36,7 @@ export async function startWarmup(
       env: {
         ...process.env,
         ELECTRON_RUN_AS_NODE: '1',
-        PERCH_HOME: paths.home,
+        ...pathVariables(paths),
         [DETACHED_MARK]: '1',
       },
       stdio: ['ignore', output, output],
