@@ -25,7 +25,8 @@ export function policyFor(setup: Setup, codexState?: unknown): Policy {
 
   const isWritingProfile = profile.rules.some(({ access }) => access === 'write');
   // Codex's own commands can make these, so placeholders would only be in the user's way.
-  const reserved = profile.isInherited ? [] : settingsInUse({ ...loginEnv, ...env });
+  const needsPlaceholders = isWritingProfile && !profile.isInherited;
+  const reserved = needsPlaceholders ? settingsInUse({ ...loginEnv, ...env }) : [];
   const guards = isWritingProfile ? projectGuards(project, base, exceptions, reserved) : [];
   const rules = withOwnLimits(setup, project.path, combine(base, guards, exceptions));
 
