@@ -42,7 +42,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
       - uses: astral-sh/setup-uv@v7
       - run: npm run check
       - run: npm run test:installs
@@ -64,7 +64,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
       # Packages are installed here, out of the secrets' sight.
       - run: npm run build
       - name: Build the installers, signed and notarised if the secrets are set

@@ -46,7 +46,7 @@ export function lineageOf(pid: number): ProcessInfo[] {
   // On macOS each look runs ps, so one look at everything is cheaper than one for each ancestor.
   const everything = process.platform === 'darwin' ? listProcesses() : undefined;
   const lineage: ProcessInfo[] = [];
-  for (let next = pid; next > 1 && lineage.length < MAX_LINEAGE; ) {
+  for (let next = pid; next > 1 && lineage.length < MAX_LINEAGE;) {
     const info = everything?.find((each) => each.pid === next) ?? describeProcess(next);
     if (!info) break;
     lineage.push(info);

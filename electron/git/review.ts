@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import type { changeCalls } from '../../preload/contract/changes';
 import { Queues } from '../core/queues';
 import type { Context, Handlers } from '../core/subject';

@@ -10,7 +10,7 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { hasCode, messageOf, PerchError } from '../../preload/contract/errors';
 import { signalGroup } from '../core/processes';
 import { type Envelope, LineReader, tooLarge } from './lines';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { PerchError } from '../../preload/contract/errors';
 import { signalChild } from '../core/processes';
 import type { Command } from './command';

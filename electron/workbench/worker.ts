@@ -67,7 +67,7 @@ export class Worker {
       stream?.setEncoding('utf8').on('data', (text: string) => this.print(text));
     }
     this.channel = stdio[CHANNEL_FD] as Socket;
-    this.channel.on('data', (chunk) => this.receive(chunk)).on('error', () => {});
+    this.channel.on('data', (chunk: Buffer) => this.receive(chunk)).on('error', () => {});
     this.ended = this.reportEnd();
   }
 

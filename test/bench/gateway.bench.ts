@@ -35,7 +35,7 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
   const [command, ...args] = EVERYTHING;
   const mcpServers = { all: { command, args, lifecycle: 'keep-alive' } };
   const MCPORTER_CONFIG = perch.write('mcporter.json', JSON.stringify({ mcpServers, imports: [] }));
-  const options = { env: { ...perch.env, ELECTRON_RUN_AS_NODE: '1', MCPORTER_CONFIG } };
+  const options = { env: { ...perch.env, MCPORTER_CONFIG } };
 
   const run = ([program, ...words]: string[]) => promisify(execFile)(program, words, options);
   async function open([program, ...words]: string[]) {
@@ -46,10 +46,8 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
     return { client, echo };
   }
 
-  // mcporter needs Node 24, which Electron has. Each program is held against its own runtime.
   const peers = fromSetUp('PERCH_TEST_PEERS');
-  const node24 = fromSetUp('PERCH_TEST_ELECTRON');
-  const mcporter = [node24, join(peers, 'mcporter/dist/cli.js')];
+  const mcporter = [NODE, join(peers, 'mcporter/dist/cli.js')];
   const { url } = await outside.everything('streamableHttp');
   const bridges = {
     Perch: [NODE, CLI, 'bridge'],
@@ -61,7 +59,7 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
 
   const empty = perch.write('empty.cjs', '');
   const idle = perch.write('idle.cjs', 'process.stdout.write("up"); process.stdin.resume();');
-  const emptyStart = (runtime: string) => () => elapsedMs(() => run([runtime, empty]));
+  const emptyStart = () => elapsedMs(() => run([NODE, empty]));
   const report = (work: string, who: string, row: Omit<Row, 'name'>) =>
     bench.report({
       ...row,
@@ -83,7 +81,7 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
     const { client, echo } = await open(words);
     const start = await sideBySide(who === 'Perch' ? 15 : 5, {
       own: () => toFirstList(words),
-      floor: emptyStart(words[0]),
+      floor: emptyStart,
     });
     const floor = { name: 'empty start', value: start.floor };
     report('Start to first tools/list', who, { unit: 'ms', measured: start.own, floor, target: 2 });
@@ -116,7 +114,7 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
   for (const [who, words] of Object.entries(commands)) {
     const times = await sideBySide(who === 'Perch' ? 15 : 5, {
       own: () => elapsedMs(() => run(words)),
-      floor: emptyStart(words[0]),
+      floor: emptyStart,
     });
     const floor = { name: 'empty start', value: times.floor };
     report('One call from a shell', who, { unit: 'ms', measured: times.own, floor, target: 2 });

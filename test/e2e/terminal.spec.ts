@@ -99,7 +99,7 @@ test('an input method gives each syllable once, and its Enter submits nothing', 
   const blocked = page.waitForEvent('console');
   const unblocked = page.evaluate(() => {
     console.log('busy');
-    for (const end = Date.now() + 300; Date.now() < end; );
+    for (const end = Date.now() + 300; Date.now() < end;);
   });
   await blocked;
   const queued = [...'가나다'].flatMap((text) => [

@@ -1,6 +1,5 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { quote } from 'shlex';
 import { MockModel } from './mock-model';
 import { fromSetUp, type Perch } from './perch';
 
@@ -35,10 +34,7 @@ export async function installAgents(perch: Perch): Promise<MockModel> {
   const model = await new MockModel().start();
   const programs = join(fromSetUp('PERCH_TEST_AGENTS'), '.bin');
 
-  // pi needs a newer Node than Perch does, and Electron carries one.
-  const pi = [fromSetUp('PERCH_TEST_ELECTRON'), join(programs, 'pi')].map(quote).join(' ');
-  perch.write('bin/pi', `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${pi} "$@"\n`, 0o755);
-  for (const name of ['claude', 'codex'])
+  for (const name of ['claude', 'codex', 'pi'])
     symlinkSync(join(programs, name), join(perch.home, 'bin', name));
 
   setUpClaude(perch, model);

@@ -1,8 +1,5 @@
 // Loaded into the conformance suite's process, before the suite.
 
-// Its argument parser must not take Electron, run as Node, for an app.
-process.defaultApp = true;
-
 // The server-stateless scenario stops reading a stream after as little as half a second. The protocol
 // sets no such deadline, and a busy machine misses it. With longer, each check judges the same
 // frames, and the one that waits for a frame that must not come has longer to catch it.

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import type { Outside } from './mcp';
-import { fromSetUp, ROOT } from './perch';
+import { ROOT } from './perch';
 
 const SUITE = join(ROOT, 'node_modules/@modelcontextprotocol/conformance');
 const PRELOAD = new URL('conformance-preload.mjs', import.meta.url).href;
@@ -23,11 +23,10 @@ export function requiredScenarios(revision: string, side: 'client' | 'server'): 
 }
 
 export async function runSuite(outside: Outside, args: string[], env = {}) {
-  // The suite needs Node 22, which Electron has.
   const suite = spawn(
-    fromSetUp('PERCH_TEST_ELECTRON'),
+    process.execPath,
     ['--import', PRELOAD, join(SUITE, 'dist/index.js'), ...args],
-    { cwd: ROOT, env: { PATH: process.env.PATH, ELECTRON_RUN_AS_NODE: '1', ...env } },
+    { cwd: ROOT, env: { PATH: process.env.PATH, ...env } },
   );
   outside.onDispose(() => suite.kill());
   const [printed, errors, [code]] = await Promise.all([

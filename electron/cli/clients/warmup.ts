@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { messageOf } from '../../../preload/contract/errors';
 import type { Written } from '../../clients/connect';
 import { serverArgs } from '../../clients/launch';

@@ -17,7 +17,7 @@ export function onPtyOutput(pty: IPty, listener: (chunk: string) => void): void 
 function readRest(descriptor: number): string {
   const chunks: Buffer[] = [];
   try {
-    for (let length = 1; length > 0; ) {
+    for (let length = 1; length > 0;) {
       const chunk = Buffer.allocUnsafe(READ_BYTES);
       length = readSync(descriptor, chunk);
       chunks.push(chunk.subarray(0, length));

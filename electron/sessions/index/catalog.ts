@@ -100,7 +100,7 @@ export class Catalog {
   /** The parts of files that make up a conversation, in order. */
   segmentsOf(file: TranscriptFile): Segment[] {
     const segments = [{ file, position: 0, bytes: file.digest.end }];
-    for (let { base } = file.digest.origin; base; ) {
+    for (let { base } = file.digest.origin; base;) {
       const earlier = this.byKey.get(base.key)?.[0];
       if (!earlier || segments.some((segment) => segment.file === earlier)) break;
 

@@ -103,7 +103,7 @@ export class Indexer {
   }
 
   private async runLane(thread: ScanThread | undefined): Promise<void> {
-    for (let batch = this.begin(thread); batch; ) {
+    for (let batch = this.begin(thread); batch;) {
       const scanned = await batch;
       if (this.isClosed()) break;
 

@@ -53,7 +53,7 @@ export class Lines {
   }
 
   *forward(from: number, to: number): Generator<Line> {
-    for (let start = from; start < to; ) {
+    for (let start = from; start < to;) {
       const end = this.endOfLine(start, to);
       yield { start, end };
       start = end;
@@ -61,7 +61,7 @@ export class Lines {
   }
 
   *backward(from: number, to: number): Generator<Line> {
-    for (let end = to; end > from; ) {
+    for (let end = to; end > from;) {
       const start = Math.max(from, this.lastIndexOf(NEWLINE, from, end - 1) + 1);
       yield { start, end };
       end = start;
@@ -70,7 +70,7 @@ export class Lines {
 
   /** The lines that hold `marker`, last first. Much quicker than looking at each line. */
   *backwardWith(marker: string, from: number, to: number): Generator<Line> {
-    for (let found = this.lastIndexOf(marker, from, to); found >= 0; ) {
+    for (let found = this.lastIndexOf(marker, from, to); found >= 0;) {
       const start = this.lastIndexOf(NEWLINE, 0, found) + 1;
       yield { start, end: this.endOfLine(found, to) };
       found = this.lastIndexOf(marker, from, start);

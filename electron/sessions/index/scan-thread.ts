@@ -13,7 +13,7 @@ export class ScanThread {
   async scanAll(jobs: ScanJob[]): Promise<ReturnType<typeof scanAll>> {
     this.worker.postMessage(jobs);
     const { value } = await this.answers.next();
-    return value[0];
+    return value?.[0];
   }
 
   close(): void {

@@ -119,7 +119,7 @@ function pathsOf(
 function forksFirst(candidates: Target[]): { targets: Target[]; bases: Target[] } {
   const ordered = new Map<string, Target>();
   let waiting = candidates;
-  for (let before = -1; ordered.size > before; ) {
+  for (let before = -1; ordered.size > before;) {
     before = ordered.size;
     for (const target of waiting) {
       const isFree = target.footprint.forks.every((id) => ordered.has(id));

@@ -80,7 +80,7 @@ async function run(sql: string): Promise<void> {
 }
 
 const reader = new FrameReader(MAX_FRAME_BYTES);
-channel.on('data', (chunk) => {
+channel.on('data', (chunk: Buffer) => {
   reader.push(chunk);
   const frame = reader.next() as Frame | undefined;
   if (frame?.stream === TO_WORKER.run) void run(frame.data.toString());
