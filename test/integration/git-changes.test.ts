@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { readFilePatches, readPatch } from '../../electron/git/diff';
 import { parseCounts, parseEntries } from '../../electron/git/diff-output';
@@ -86,14 +86,14 @@ test('many files are counted as a few are, with a rename among them or not', asy
   expect(await summary(work)).toEqual([...added(2), 'renamed a.txt src/part-6/moved +0 -0']);
 });
 
-test('each file falls in exactly one share', () => {
+test('each file falls in exactly one share', async () => {
   const path = fc.array(fc.constantFrom('a', 'a.b', 'ab', 'c'), { maxLength: 3 });
   const paths = fc.uniqueArray(path.map((folders) => [...folders, 'file'].join('/')));
   const property = fc.property(paths, fc.integer({ min: 1, max: 4 }), (files, count) => {
     const names = shareOut(files.sort(), count).flat();
     for (const file of files) expect(names.filter((name) => file.startsWith(name))).toHaveLength(1);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('looking writes nothing in the repository, and works while git is locked', async ({
@@ -275,7 +275,7 @@ test('an editor is given the line in its own way, and only a file of the checkou
   expect(() => editorCommand('vim', env, { ...place, path: '../.gitconfig' })).toThrow('is no');
 });
 
-test('any file name survives the reading of a diff', () => {
+test('any file name survives the reading of a diff', async () => {
   const name = fc.string({ unit: fc.constantFrom(...':\t\n -1aé"'), minLength: 1 });
   const file = fc.record({ path: name, from: fc.option(name), added: fc.nat() });
   const property = fc.property(fc.uniqueArray(file, { selector: ({ path }) => path }), (files) => {
@@ -292,7 +292,7 @@ test('any file name survives the reading of a diff', () => {
       files.map(({ path, added }) => [path, { added, removed: 0 }]),
     );
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('worktrees are named after the prompt and the agent', () => {

@@ -121,6 +121,12 @@ test.each([
   await expect(use(limit + 1)).rejects.toThrow(refusal);
 });
 
+test('arguments that are too deep for the stack are refused by name', async () => {
+  await expect(run(['run', 'notes/read_notes'], nested(100_000))).rejects.toThrow(
+    'nested too deeply',
+  );
+});
+
 test('a secret that is too long is refused, and so is a pipe that holds too much', async () => {
   const add = (input: string) =>
     run(['servers', 'add', 'long', '--env', 'KEY', '--', 'true'], input);

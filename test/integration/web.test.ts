@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { extname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { decode, encode, MAX_MESSAGE_BYTES } from '../../preload/contract/web-wire';
 import { test } from '../support/fixtures';
@@ -234,7 +234,7 @@ test('off loopback it serves TLS, unless told not to', async ({ perch }) => {
   await generated.stop();
 });
 
-test('terminal bytes cross the socket unchanged', () => {
+test('terminal bytes cross the socket unchanged', async () => {
   const streams = fc.integer({ min: 1, max: 2 ** 31 });
   const property = fc.property(streams, fc.uint8Array(), (stream, data) => {
     const packet = encode({ type: 'bytes', stream, data });
@@ -242,5 +242,5 @@ test('terminal bytes cross the socket unchanged', () => {
     const slice = Uint8Array.from([9, ...packet]).subarray(1);
     expect(decode(slice)).toEqual({ type: 'bytes', stream, data });
   });
-  fc.assert(property, { seed: 8 });
+  await fc.assert(property, { seed: 8 });
 });

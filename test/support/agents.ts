@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { MockModel } from './mock-model';
 import { fromSetUp, type Perch } from './perch';
@@ -34,6 +34,7 @@ export async function installAgents(perch: Perch): Promise<MockModel> {
   const model = await new MockModel().start();
   const programs = join(fromSetUp('PERCH_TEST_AGENTS'), '.bin');
 
+  mkdirSync(join(perch.home, 'bin'), { recursive: true });
   for (const name of ['claude', 'codex', 'pi'])
     symlinkSync(join(programs, name), join(perch.home, 'bin', name));
 

@@ -7,7 +7,7 @@ import https from 'node:https';
 import net, { type AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import { buffer, text } from 'node:stream/consumers';
-import ece from 'http_ece';
+import { decrypt } from 'http_ece';
 import { WebSocket } from 'ws';
 import type { CoreClient } from '../../preload/contract';
 import { Client } from '../../preload/contract/client';
@@ -152,7 +152,7 @@ export async function pushService() {
 
   const server = http.createServer(async (incoming, response) => {
     const keys = { version: 'aes128gcm', privateKey: browser, authSecret: auth };
-    const text = ece.decrypt(await buffer(incoming), keys).toString();
+    const text = decrypt(await buffer(incoming), keys).toString();
     response.writeHead(answer.status, { connection: 'close' }).end();
     pushes.push({ headers: incoming.headers, text });
   });

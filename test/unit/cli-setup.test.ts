@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { test as base, expect } from 'vitest';
 import { planCliRemoval, planCliSetup } from '../../electron/clients/cli-setup/plan';
 import { withoutReference, withReference } from '../../electron/clients/cli-setup/reference';
@@ -93,7 +93,7 @@ test.for([
   expect(home.read('.claude/settings.json')).toBe(before);
 });
 
-test('the reference comes and goes without touching the text around it', () => {
+test('the reference comes and goes without touching the text around it', async () => {
   const piece = fc.constantFrom(
     '# Título',
     'text',
@@ -106,7 +106,7 @@ test('the reference comes and goes without touching the text around it', () => {
     '\uFEFF',
   );
   const document = fc.array(piece).map((pieces) => pieces.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(document, (before) => {
       const once = withReference(before, 'claude', '@PERCH.md');
       expect(once).toMatch(/^@PERCH\.md /m);

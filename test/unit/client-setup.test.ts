@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { detectClients } from '../../electron/clients/detect';
 import { readData } from '../../electron/clients/editor/plan';
@@ -107,7 +107,7 @@ describe('add, rerun and remove', () => {
     expect(snapshot()).toEqual(before);
   });
 
-  test('links that share a table, file or folder can be removed in any order', () => {
+  test('links that share a table, file or folder can be removed in any order', async () => {
     const links = [
       ...['codex', 'claude'].flatMap((id) => [
         link(id),
@@ -127,16 +127,16 @@ describe('add, rerun and remove', () => {
       for (const each of removed) run({ remove: [each] });
       expect(snapshot()).toEqual(before);
     });
-    fc.assert(property, { seed: 7, numRuns: 2 });
+    await fc.assert(property, { seed: 7, numRuns: 2 });
 
     write('.cursor/mcp.json', '{ "mcpServers": { } }');
     write('.claude.json', '');
     write('.claude/settings.json', '{\r\n  "permissions": {}\r\n}');
     write(CODEX, 'model = "m"');
-    fc.assert(property, { seed: 8, numRuns: 2 });
+    await fc.assert(property, { seed: 8, numRuns: 2 });
   });
 
-  test('any series of set-ups is taken out by one removal, or undone step by step', () => {
+  test('any series of set-ups is taken out by one removal, or undone step by step', async () => {
     write(CODEX, fs.readFileSync(join(FIXTURES, 'configs/codex--inline-tables.toml'), 'utf8'));
     write('.claude.json', { theme: 'dark' });
     write('.claude/settings.json', { permissions: { allow: ['Read'] } });
@@ -168,7 +168,7 @@ describe('add, rerun and remove', () => {
         expect(snapshot()).toEqual(before);
       },
     );
-    fc.assert(property, { seed: 7, numRuns: 25 });
+    await fc.assert(property, { seed: 7, numRuns: 25 });
   });
 
   test('a failure at any write leaves the files and the record as they were', () => {
@@ -435,7 +435,7 @@ test('files are found where each system and home variable puts them', async () =
   expect(() => connect('claude-desktop')).toThrow(/several installs/);
 });
 
-test("a shown plan holds none of the user's values, however they are written", () => {
+test("a shown plan holds none of the user's values, however they are written", async () => {
   const noise = fc.string({ unit: fc.constantFrom(...'"\'\\#/*:=[]{}, \na1'), maxLength: 4 });
   const property = fc.property(noise, noise, fc.constantFrom(0, 2), (left, right, indent) => {
     const secret = `${left}hunter2${right}`;
@@ -456,7 +456,7 @@ test("a shown plan holds none of the user's values, however they are written", (
     expect(shown).not.toMatch(/hunter2|907311/);
     expect(shown).toContain('bridge');
   });
-  fc.assert(property, { seed: 7, numRuns: 40 });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
 test('an original stays in a client that gets only some servers from Perch', () => {

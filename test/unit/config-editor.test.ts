@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { parseTOML } from 'toml-eslint-parser';
 import { describe, expect, test } from 'vitest';
@@ -158,7 +158,7 @@ describe('any edit of any file', () => {
 
   const filler = fc.constantFrom('', '', ' ', '\n', '\r\n  ', '\n\t', ' // n,}\n', '/* "[ */');
   const messyJson = fc
-    .tuple(table, fc.infiniteStream(filler), fc.boolean())
+    .tuple(table, fc.iterator(filler, { minLength: Infinity }), fc.boolean())
     .map(([data, fillers, trailing]) => {
       const gap = () => fillers.next().value;
       const list = (parts: string[]) =>
@@ -175,7 +175,7 @@ describe('any edit of any file', () => {
 
   const tomlLineEnd = fc.constantFrom('\n', '\n', '\r\n', ' # n\n', '\n\n', '\n# [n]\n');
   const messyToml = fc
-    .tuple(table, fc.infiniteStream(tomlLineEnd), fc.boolean())
+    .tuple(table, fc.iterator(tomlLineEnd, { minLength: Infinity }), fc.boolean())
     .map(([data, ends, trimmed]) => {
       const text = stringify(data).replaceAll('\n', () => ends.next().value);
       return trimmed ? text.trimEnd() : text;
@@ -198,7 +198,7 @@ describe('any edit of any file', () => {
   ])('%s', (_, syntax, files) => {
     const step = fc.record({ at: fc.nat(), keys: fc.array(key, { maxLength: 2 }), value });
 
-    test('additions can be repeated, and removed byte for byte', () => {
+    test('additions can be repeated, and removed byte for byte', async () => {
       const property = fc.property(files, fc.array(step, { maxLength: 3 }), (before, steps) => {
         const data = syntax.parse(before);
         const places = pathsIn(data).filter((path) => typeof valueAt(data, path) === 'object');
@@ -214,10 +214,10 @@ describe('any edit of any file', () => {
         expect(editText(syntax, text, edits).text).toBe(text);
         expect(editText(syntax, text, removal).text).toBe(before);
       });
-      fc.assert(property, options);
+      await fc.assert(property, options);
     });
 
-    test('every key can be replaced or removed, and every item taken out', () => {
+    test('every key can be replaced or removed, and every item taken out', async () => {
       const property = fc.property(files, step, (before, { at, value }) => {
         const data = syntax.parse(before);
         const paths = pathsIn(data).slice(1);
@@ -235,7 +235,7 @@ describe('any edit of any file', () => {
           expect(left).toHaveLength(items.length - 1);
         }
       });
-      fc.assert(property, options);
+      await fc.assert(property, options);
     });
   });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canStandAlone, prefixed } from '../../electron/gateway/names';
 import { limitedFetch } from '../../electron/mcp/limited-fetch';
@@ -26,8 +26,8 @@ const message = fc
     }),
   );
 
-test("a message's id and method are read from its edges, in whatever order it is written", () => {
-  fc.assert(
+test("a message's id and method are read from its edges, in whatever order it is written", async () => {
+  await fc.assert(
     fc.property(message, fc.boolean(), ({ envelope, value }, isSpaced) => {
       const json = isSpaced ? JSON.stringify(value, null, 1).replaceAll('\n', '') : value;
       const line = isSpaced ? `${json}\r` : JSON.stringify(json);
@@ -37,10 +37,10 @@ test("a message's id and method are read from its edges, in whatever order it is
   );
 });
 
-test('lines are the same however they are cut, and a long one costs only itself', () => {
+test('lines are the same however they are cut, and a long one costs only itself', async () => {
   const limit = 2048;
   const sizes = fc.array(fc.integer({ min: 1, max: 3000 }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(message, { maxLength: 6 }), sizes, (messages, cuts) => {
       const seen = [];
       const reader = new LineReader(
@@ -64,7 +64,7 @@ test('lines are the same however they are cut, and a long one costs only itself'
   );
 });
 
-test('offered names suit the strictest host, and two tools never share one', () => {
+test('offered names suit the strictest host, and two tools never share one', async () => {
   const server = fc.stringMatching(/^[ab][ab_-]{0,31}$/).filter((name) => SERVER_NAME.test(name));
   const tool = fc.oneof(
     fc.stringMatching(/^[ab_./ -]{0,4}$/),
@@ -72,7 +72,7 @@ test('offered names suit the strictest host, and two tools never share one', () 
     fc.string({ unit: 'grapheme' }),
   );
   const pairs = fc.uniqueArray(fc.tuple(server, tool), { maxLength: 40, selector: JSON.stringify });
-  fc.assert(
+  await fc.assert(
     fc.property(pairs, (all) => {
       const names = all.map((pair) => prefixed(...pair));
       for (const name of names) expect(name).toMatch(/^[a-zA-Z0-9_-]{1,64}$/);

@@ -1,6 +1,7 @@
 // What a host sends is data. These play the host, in place of ssh.
-import fc from 'fast-check';
-import Database from 'libsql';
+
+import { DatabaseSync } from 'node:sqlite';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import * as z from 'zod/mini';
 import { MIGRATIONS } from '../../electron/core/migrations';
@@ -38,7 +39,7 @@ const SESSION = {
 };
 
 function emptyState() {
-  const state = new Database(':memory:');
+  const state = new DatabaseSync(':memory:');
   for (const step of MIGRATIONS) state.exec(step);
   return state;
 }
@@ -72,7 +73,7 @@ async function followed(mirror: Mirror, sessions: object[]) {
   return host;
 }
 
-test('any id goes to its host and back unchanged, wherever the contract has put it', () => {
+test('any id goes to its host and back unchanged, wherever the contract has put it', async () => {
   const schema = z.object({
     host: hostName,
     plain: z.string(),
@@ -87,7 +88,7 @@ test('any id goes to its host and back unchanged, wherever the contract has put 
     expect(marked.items.slice(2).map(({ id }) => hostPart(id))).toEqual(all.map(() => 'box'));
     expect(toHost('box', schema, marked)).toEqual(value);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a call is routed by the contract's marks, and not by the names of its fields", () => {

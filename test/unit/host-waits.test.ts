@@ -1,7 +1,7 @@
 // Who waits for a host, and for how long. Time is faked, and so is the ssh process.
 import { EventEmitter } from 'node:events';
+import { DatabaseSync } from 'node:sqlite';
 import { PassThrough } from 'node:stream';
-import Database from 'libsql';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { MIGRATIONS } from '../../electron/core/migrations';
 import { writeMessage } from '../../electron/core/socket/frames';
@@ -51,7 +51,7 @@ async function waitMs(work: Promise<unknown>): Promise<number> {
 
 /** Each call starts a core on the same state, and gives how long its first list would wait. */
 function coresOfOneMachine() {
-  const state = new Database(':memory:');
+  const state = new DatabaseSync(':memory:');
   for (const step of MIGRATIONS) state.exec(step);
   const context = { state, config: { current: { hosts: { box: ENTRY } } }, environment: {} };
 

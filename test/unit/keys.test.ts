@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 
 vi.stubGlobal('navigator', { platform: 'Linux x86_64' });
@@ -32,9 +32,9 @@ test('only keys that typing cannot mean work inside a terminal', () => {
   expect(keys.filter(isChord)).toEqual(['Ctrl+Shift+K', 'F6', 'Shift+F6']);
 });
 
-test('a normalised key is its own normal form', () => {
+test('a normalised key is its own normal form', async () => {
   const part = fc.constantFrom('Mod', 'ctrl', 'Shift', 'alt', '+', '+', ' ', 'k', 'G', 'f6', 'ß');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part), (parts) => {
       const key = normalise(parts.join(''));
       if (key !== undefined) expect(normalise(key)).toBe(key);

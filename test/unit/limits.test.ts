@@ -31,7 +31,9 @@ test('JSON that is too deep for the stack is refused by name', () => {
   const deep = nested(100_000);
   const jsonc = jsonSyntax({ allowsComments: true });
   expect(() => jsonc.parse(`// mine\n{"a": ${deep}}`)).toThrow('nested too deeply');
-  expect(() => writeJson(new PassThrough(), JSON.parse(deep))).toThrow('nested too deeply');
+  // V8 prints plain data with no recursion, and goes back to it after anything that has a toJSON.
+  const message = [new Date(), JSON.parse(deep)];
+  expect(() => writeJson(new PassThrough(), message)).toThrow('nested too deeply');
 });
 
 test('a frame that is too large is refused from its header alone', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fieldsOf, parseField } from '../../preload/contract/schema-fields';
 
@@ -38,7 +38,7 @@ test('local references are followed, even in a circle', () => {
   expect(fieldFor({ $ref: '#/$defs/loop' }, { $defs }).kind).toBe('json');
 });
 
-test('any schema gives a field whose parts are text', () => {
+test('any schema gives a field whose parts are text', async () => {
   const keyword = fc.constantFrom('type', 'title', 'enum', 'anyOf', 'items', 'default', '$ref');
   const property = fc.property(fc.dictionary(keyword, fc.jsonValue()), (schema) => {
     const { label, initial, choices } = fieldFor(schema);
@@ -46,5 +46,5 @@ test('any schema gives a field whose parts are text', () => {
       expect(text).toBeTypeOf('string');
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 300 });
+  await fc.assert(property, { seed: 7, numRuns: 300 });
 });

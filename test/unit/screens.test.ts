@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { AGENTS } from '../../electron/providers/agents';
 import { readNumberedMenu } from '../../electron/providers/menus';
@@ -207,7 +207,7 @@ describe('recorded screens, at each width', () => {
   );
 });
 
-test('a numbered menu reads back whatever its labels and width', () => {
+test('a numbered menu reads back whatever its labels and width', async () => {
   const word = fc.oneof(
     fc.stringMatching(/^[a-zé修]{1,12}$/),
     fc.constantFrom('1.', '2.', '›x', 'Yes,'),
@@ -233,5 +233,5 @@ test('a numbered menu reads back whatever its labels and width', () => {
       expect(readNumberedMenu(lines, '›', cols)).toEqual({ start: 3, options, selected });
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

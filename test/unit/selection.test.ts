@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { loadSettings } from '../../electron/core/config/load';
 import { parseLayer } from '../../electron/core/config/parse';
@@ -46,7 +46,7 @@ const members = [
 ];
 const writeSet = (content: object) => write('set.json', `\uFEFF${JSON.stringify(content)}\r\n`);
 
-test('a filter means what its tree does, however it is spelled', () => {
+test('a filter means what its tree does, however it is spelled', async () => {
   const TAGS = ['a', 'read-only', 'büro', 'android'];
   const { tree } = fc.letrec((tie) => ({
     tree: fc.oneof(
@@ -65,7 +65,7 @@ test('a filter means what its tree does, however it is spelled', () => {
         })),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(tree, fc.subarray(TAGS), ({ text, holds }, has) => {
       expect(parseFilter(text.normalize('NFD')).matches(has)).toBe(holds(has));
     }),

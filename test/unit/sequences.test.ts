@@ -1,6 +1,6 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import headless from '@xterm/headless';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FrameReader, writeMessage } from '../../electron/core/socket/frames';
 import { Backlog } from '../../electron/pty/daemon/backlog';
@@ -43,17 +43,17 @@ function cut<Whole extends string | Buffer>(whole: Whole, places: number[]): Who
   return ends.map((end, index) => whole.slice(ends[index - 1] ?? 0, end) as Whole);
 }
 
-test('wherever output is cut, viewers get all of it but the queries', () => {
+test('wherever output is cut, viewers get all of it but the queries', async () => {
   const pieces = fc.array(fc.constantFrom(...QUERIES, ...OUTPUT));
   const property = fc.property(pieces, fc.array(fc.nat()), (sent, places) => {
     const joiner = new SequenceJoiner();
     const seen = cut(sent.join(''), places).map((chunk) => withoutQueries(joiner.push(chunk)));
     expect(seen.join('')).toBe(sent.filter((piece) => OUTPUT.includes(piece)).join(''));
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-test('wherever a socket cuts its bytes, the same messages come out', () => {
+test('wherever a socket cuts its bytes, the same messages come out', async () => {
   const message = fc.oneof(
     fc.record({ type: fc.constant('listen' as const), name: fc.string({ unit: 'grapheme' }) }),
     fc.record({
@@ -75,7 +75,7 @@ test('wherever a socket cuts its bytes, the same messages come out', () => {
     }
     expect(received).toEqual(messages);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('status reports are kept by id, and a state keeps the time that it began', () => {
@@ -96,7 +96,7 @@ test('status reports are kept by id, and a state keeps the time that it began', 
   expect(applyReport(reports, 'state=clear', 9)).toEqual([]);
 });
 
-test('skipping what would scroll away leaves the terminal as parsing it all would', () => {
+test('skipping what would scroll away leaves the terminal as parsing it all would', async () => {
   const line = fc.constantFrom(
     'text\r\n',
     'a line that is long enough to wrap\r\n',
@@ -150,6 +150,6 @@ test('skipping what would scroll away leaves the terminal as parsing it all woul
     });
     expect(actual).toBe(expected);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
   expect(skippedLength).toBeGreaterThan(10_000);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { redact } from '../../electron/providers/redact';
 import { buildPrompt } from '../../electron/sessions/summaries/prompt';
@@ -27,9 +27,9 @@ const DISGUISES = [
 ];
 
 describe('what a model is shown', () => {
-  test('holds no credential, wherever a long message is cut', () => {
+  test('holds no credential, wherever a long message is cut', async () => {
     const filler = fc.nat(2500).map((length) => 'word 字 '.repeat(400).slice(0, length));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom(...DISGUISES), filler, filler, (secret, before, after) => {
         const text = `${before} ${secret}\n${after}`;
         const material = {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import * as z from 'zod/mini';
 import { withLines } from '../../electron/sessions/index/lines';
@@ -21,7 +21,7 @@ const recordings = Object.entries(RECORDINGS).flatMap(([from, to]) =>
     .map((name) => ({ path: join(to, name), bytes: fs.readFileSync(join(FIXTURES, from, name)) })),
 );
 
-test('lines are the same in both directions, wherever reads fall', ({ history }) => {
+test('lines are the same in both directions, wherever reads fall', async ({ history }) => {
   const nearReads = fc.tuple(
     fc.constantFrom(0, 32_768, 98_304, 262_144),
     fc.integer({ min: 0, max: 12 }),
@@ -33,7 +33,7 @@ test('lines are the same in both directions, wherever reads fall', ({ history })
         `${marked ? 'needle' : ''}${'x'.repeat(Math.max(0, base + extra - 8))}\n`,
     );
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 8 }), (texts) => {
       withLines(history.write('lines', texts.join('')), (lines) => {
         let end = 0;
@@ -73,7 +73,7 @@ test('a recording reads the same whether it arrives whole or cut anywhere', asyn
   }
 
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...recordings), cuts, async ({ path, bytes }, shares) => {
+    fc.property(fc.constantFrom(...recordings), cuts, async ({ path, bytes }, shares) => {
       const ends = [...shares.map((share) => Math.floor(share * bytes.length)), bytes.length];
       ends.sort((a, b) => a - b);
       const pieces = ends.map((end, at) => bytes.subarray(ends[at - 1] ?? 0, end));
@@ -88,9 +88,9 @@ test('a field of the wrong type breaks nothing', async ({ history }) => {
   await history.start();
 
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.constantFrom(...recordings),
-      fc.infiniteStream(fc.option(fc.tuple(junk), { freq: 2 })),
+      fc.iterator(fc.option(fc.tuple(junk), { freq: 2 }), { minLength: Infinity }),
       fc.integer({ min: 2, max: 12 }),
       async ({ path, bytes }, replacements, every) => {
         let fields = 0;
@@ -119,7 +119,7 @@ test('a field of the wrong type breaks nothing', async ({ history }) => {
 test('pages in any direction add up to the conversation', async () => {
   const parents = fc.array(fc.nat(3), { minLength: 1, maxLength: 25 });
   await fc.assert(
-    fc.asyncProperty(parents, fc.integer({ min: 1, max: 6 }), fc.nat(), (steps, limit, pick) =>
+    fc.property(parents, fc.integer({ min: 1, max: 6 }), fc.nat(), (steps, limit, pick) =>
       withHistory(async (history) => {
         // In pi each message hangs from one of the last few. In Codex a fork leaves some behind.
         const parentOf = (at: number) => at - 1 - steps[at];
@@ -167,7 +167,7 @@ test('pages in any direction add up to the conversation', async () => {
 
 test('search finds just what a plain look through the messages finds', async ({ history }) => {
   const unit = fc.constantFrom(...'aAbé超时😀"\'*^-():%_\\ \n\0', 'É', 'OR', 'NEAR');
-  const messages = fc.sample(fc.string({ unit, minLength: 1, maxLength: 30 }), seeded(60));
+  const messages = await fc.sample(fc.string({ unit, minLength: 1, maxLength: 30 }), seeded(60));
   for (const [at, text] of messages.entries())
     history.write(claude.path(`s${at}`), [claude.reply(text)]);
   await history.index();
@@ -176,7 +176,7 @@ test('search finds just what a plain look through the messages finds', async ({ 
     .tuple(fc.constantFrom(...messages), fc.nat(12), fc.integer({ min: 1, max: 8 }))
     .map(([text, start, length]) => [...text].slice(start, start + length).join(''));
   await fc.assert(
-    fc.asyncProperty(fc.oneof(piece, fc.string({ unit })), async (query) => {
+    fc.property(fc.oneof(piece, fc.string({ unit })), async (query) => {
       const words = query
         .toLowerCase()
         .split(/[\s\0]+/)

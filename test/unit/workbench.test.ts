@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { keyText, valueText } from '../../electron/clients/editor/toml-write';
 import { parseAssignment } from '../../electron/core/config/assignments';
@@ -53,9 +53,9 @@ test.for([
   expect(() => parseAssignment('-c', assignment)).toThrow(reason);
 });
 
-test('any name and value survive an assignment and a starter file', () => {
+test('any name and value survive an assignment and a starter file', async () => {
   const name = anyText.filter((text) => /^[^=\0"]+$/.test(text) && text !== '__proto__');
-  fc.assert(
+  await fc.assert(
     fc.property(name, anyText, (key, value) => {
       const layer = parseAssignment('-c', `environment.${keyText([key])}=${valueText(value)}`);
       expect(layer).toEqual({ environment: { [key]: value } });
@@ -118,13 +118,13 @@ test('send refuses what it cannot do as asked, and waits less than clients do', 
   });
 });
 
-test('output is whole, or else its two ends with the whole in a log', () => {
+test('output is whole, or else its two ends with the whole in a log', async () => {
   const folder = fs.mkdtempSync(join(tmpdir(), 'perch-output-'));
   onTestFinished(() => fs.rmSync(folder, { recursive: true }));
   const output = new Output(folder);
   const piece = fc.tuple(fc.constantFrom('a', 'é', '世', '😀', 'line\n'), fc.nat(2000));
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const chunks = pieces.map(([text, count]) => text.repeat(count));
       for (const chunk of chunks) output.write(chunk);
