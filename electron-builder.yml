@@ -16,7 +16,7 @@ files:
   - "!node_modules/node-pty/{deps,src,third_party,scripts}/**"
   - "!node_modules/keytar/src/**"
   - "!node_modules/{keytar,node-pty}/prebuilds/!(${platform}-${arch}){,/**}"
-  - "!node_modules/{@duckdb,@libsql}/*-musl{,/**}"
+  - "!node_modules/@duckdb/*-musl{,/**}"
 
 # Perch is in English, and each of Chromium's other languages is about a megabyte.
 electronLanguages: [en, en-US]

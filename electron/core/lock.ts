@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { hasCode } from '../../preload/contract/errors';
 import { makePrivateFolder, type Paths } from './paths';
 
@@ -15,7 +15,7 @@ export interface Lock {
 export function tryLock(paths: Paths): Lock | undefined {
   makePrivateFolder(paths.run);
   const file = join(paths.run, 'core.lock');
-  const database = new Database(file);
+  const database = new DatabaseSync(file);
   try {
     // With no journal, it can be taken on a full disk.
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');

@@ -9,8 +9,7 @@ export class Once<Result> {
   run(key: string | undefined, task: () => Promise<Result>): Promise<Result> {
     if (key === undefined) return task();
 
-    const result = this.results.get(key) ?? task();
-    this.results.set(key, result);
+    const result = this.results.getOrInsertComputed(key, task);
     result.catch(() => this.results.delete(key));
     for (const old of [...this.results.keys()].slice(0, -MAX_REMEMBERED)) this.results.delete(old);
     return result;

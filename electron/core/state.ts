@@ -1,5 +1,5 @@
 import { existsSync, renameSync } from 'node:fs';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { hasCode, PerchError } from '../../preload/contract/errors';
 import { MIGRATIONS } from './migrations';
 import type { Notices } from './notices';
@@ -7,7 +7,7 @@ import type { Notices } from './notices';
 /** A core that has handed over may hold the file for a moment longer. */
 const BUSY_TIMEOUT_MS = 2000;
 
-export type StateDatabase = Database.Database;
+export type StateDatabase = DatabaseSync;
 
 /** Opens state.db, the user's own data, at the present version. A damaged one is kept aside. */
 export function openState(file: string, notices: Notices): StateDatabase {
@@ -31,19 +31,24 @@ export function openState(file: string, notices: Notices): StateDatabase {
   return open(file);
 }
 
-/** The library's own hides a full disk behind its failure to roll back, which SQLite has done already. */
+/** Each row as an array of its columns. */
+export function selectRows<Row extends unknown[]>(database: StateDatabase, sql: string): Row[] {
+  return database.prepare(sql, { returnArrays: true }).all() as unknown as Row[];
+}
+
+/** On a full disk SQLite has rolled back already, and a second try would hide the cause. */
 export function inTransaction(database: StateDatabase, work: () => void): void {
   database.exec('BEGIN');
   try {
     work();
     database.exec('COMMIT');
   } finally {
-    if (database.inTransaction) database.exec('ROLLBACK');
+    if (database.isTransaction) database.exec('ROLLBACK');
   }
 }
 
 function open(file: string, locking: 'NORMAL' | 'EXCLUSIVE' = 'NORMAL'): StateDatabase {
-  const database = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+  const database = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     database.exec(`PRAGMA locking_mode = ${locking}`);
     if (pragma(database, 'quick_check(1)') !== 'ok') {
@@ -73,6 +78,6 @@ function migrate(database: StateDatabase, file: string): void {
 }
 
 function pragma(database: StateDatabase, name: string): unknown {
-  const [row] = database.prepare(`PRAGMA ${name}`).raw().all() as unknown[][];
+  const [row] = selectRows(database, `PRAGMA ${name}`);
   return row?.[0];
 }

@@ -50,11 +50,9 @@ export class Gateway {
 
   /** Throws if the client asks for a preset, filter or project that cannot be. */
   scopeOf(client: GatewayClient): Scope {
-    const scope =
-      this.scopes.get(client) ??
-      resolveScope(this.context, { cwd: client.cwd, ...client.options.scope });
-    this.scopes.set(client, scope);
-    return scope;
+    return this.scopes.getOrInsertComputed(client, () =>
+      resolveScope(this.context, { cwd: client.cwd, ...client.options.scope }),
+    );
   }
 
   serversOf(client: GatewayClient): string[] {

@@ -55,8 +55,10 @@ export class Subscriptions {
   }
 
   private follow(upstream: Upstream, client: Client, changedUri?: string): Promise<void> {
-    const told = this.told.get(client) ?? { uris: new Set(), changes: new Queue() };
-    this.told.set(client, told);
+    const told = this.told.getOrInsertComputed(client, () => ({
+      uris: new Set(),
+      changes: new Queue(),
+    }));
 
     return told.changes.run(async () => {
       const watched = this.watchers.get(upstream);

@@ -54,9 +54,10 @@ export function reviewHandlers(
       const checkout = await checkoutOf(id);
       // A worktree that is removed and made again is another folder, at the same path.
       const key = `${checkout.root} ${look(checkout.root)?.birthtimeMs}`;
-      const watcher =
-        watchers.get(key) ?? new CheckoutWatcher(checkout, () => watchers.delete(key));
-      watchers.set(key, watcher);
+      const watcher = watchers.getOrInsertComputed(
+        key,
+        () => new CheckoutWatcher(checkout, () => watchers.delete(key)),
+      );
       return { mark: await watcher.wait(mark) };
     },
 

@@ -1,6 +1,6 @@
 import { dirname, join, relative } from 'node:path';
 import { PerchError } from '../../preload/contract/errors';
-import type { StateDatabase } from '../core/state';
+import { type StateDatabase, selectRows } from '../core/state';
 import type { Origin } from './checkout';
 
 export interface WorktreeRecord extends Origin {
@@ -18,8 +18,8 @@ export class WorktreeStore {
   private readonly byPath = new Map<string, WorktreeRecord>();
 
   constructor(private readonly state: StateDatabase) {
-    const rows = state.prepare('SELECT path, record FROM worktrees').raw().all();
-    for (const [path, record] of rows as [string, string][]) {
+    const rows = selectRows<[string, string]>(state, 'SELECT path, record FROM worktrees');
+    for (const [path, record] of rows) {
       this.byPath.set(path, JSON.parse(record));
     }
   }

@@ -160,10 +160,8 @@ export class HostRouter implements Router {
 
   private visit(host: Host, caller: Caller): Visit {
     void this.hosts.want(caller);
-    const visits = this.visits.get(caller) ?? new WeakMap<Host, Visit>();
-    const visit = visits.get(host) ?? new Visit(host, caller);
-    this.visits.set(caller, visits.set(host, visit));
-    return visit;
+    const visits = this.visits.getOrInsertComputed(caller, () => new WeakMap());
+    return visits.getOrInsertComputed(host, () => new Visit(host, caller));
   }
 
   private viewing(caller: Caller, stream: number): Visit | undefined {

@@ -42,10 +42,10 @@ export class Broker implements OAuthContext {
   }
 
   account(url: string): Account {
-    const account =
-      this.accounts.get(url) ?? new Account(this, url, join(this.core.paths.home, 'auth-modes'));
-    this.accounts.set(url, account);
-    return account;
+    return this.accounts.getOrInsertComputed(
+      url,
+      () => new Account(this, url, join(this.core.paths.home, 'auth-modes')),
+    );
   }
 
   signInFor(url: string): SignIn | undefined {

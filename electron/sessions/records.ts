@@ -1,6 +1,6 @@
 import type { LaunchOptions } from '../../preload/contract/launch';
 import type { Provider } from '../../preload/contract/providers';
-import type { StateDatabase } from '../core/state';
+import { type StateDatabase, selectRows } from '../core/state';
 
 /** How Perch last started a session. */
 interface Launch {
@@ -27,7 +27,7 @@ export class Records {
   private readonly byId = new Map<string, SessionRecord>();
 
   constructor(private readonly state: StateDatabase) {
-    const rows = state.prepare('SELECT id, record FROM sessions').raw().all() as [string, string][];
+    const rows = selectRows<[string, string]>(state, 'SELECT id, record FROM sessions');
     for (const [id, record] of rows) this.byId.set(id, JSON.parse(record));
   }
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createConnection, createServer } from 'node:net';
 import { join } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { expect } from 'vitest';
 import { Connection } from '../../electron/core/socket/connection';
 import { test } from '../support/fixtures';
@@ -205,7 +205,7 @@ test('wait carries on when another core takes over, and times out with the statu
 test('a state.db from a newer Perch is left alone, and the command says why', async ({ perch }) => {
   await perch.cli('sessions', 'list');
   await perch.cli('quit');
-  const state = new Database(perch.paths.state);
+  const state = new DatabaseSync(perch.paths.state);
   state.exec('PRAGMA user_version = 999');
   state.close();
 

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import Database from 'libsql';
 import { spawn } from 'node-pty';
 import { describe, expect } from 'vitest';
 import { test } from '../support/fixtures';
@@ -184,7 +184,7 @@ describe('index.db is rebuilt without a word', () => {
     'not a database': (file) => overwrite(file, 0),
     'damaged far inside': (file) => overwrite(file, 0.5),
     'of another version': (file) => {
-      const database = new Database(file);
+      const database = new DatabaseSync(file);
       database.exec('PRAGMA user_version = 999');
       database.close();
     },

@@ -44,7 +44,7 @@ function groupByServer(labels: string[]): Map<string, string[]> {
     if (!server || !tool) {
       throw new PerchError('invalid_input', `Write ${label} as SERVER/TOOL.`);
     }
-    byServer.set(server, [...(byServer.get(server) ?? []), tool]);
+    byServer.getOrInsert(server, []).push(tool);
   }
   return byServer;
 }

@@ -11,7 +11,7 @@ export function globbing(pattern: string): Matcher {
   const pieces = fold(pattern)
     .split('*')
     .map((piece, index, all) => {
-      const body = piece.replace(/[\\^$.+()[\]{}|]/g, '\\$&').replaceAll('?', '.');
+      const body = piece.split('?').map(RegExp.escape).join('.');
       const [start, end] = [index === 0 ? '^' : '', index === all.length - 1 ? '$' : ''];
       return new RegExp(start + body + end, 'gsu');
     });

@@ -69,9 +69,9 @@ function hasPrefix({ settings }: Listing): boolean {
 }
 
 function indexOf<Item extends { name: string }>(server: string, items: Item[]): Map<string, Item> {
-  const index =
-    indexes.get(items) ??
-    new Map(items.toReversed().map((item) => [prefixed(server, item.name), item]));
-  indexes.set(items, index);
+  const index = indexes.getOrInsertComputed(
+    items,
+    () => new Map(items.toReversed().map((item) => [prefixed(server, item.name), item])),
+  );
   return index as Map<string, Item>;
 }

@@ -1,6 +1,6 @@
 import type { Alert } from '../../../preload/contract/alerts';
 import { messageOf } from '../../../preload/contract/errors';
-import { inTransaction } from '../../core/state';
+import { inTransaction, selectRows } from '../../core/state';
 import type { Context } from '../../core/subject';
 import type { Seen } from './rules';
 
@@ -22,7 +22,7 @@ export class AlertStore {
 
   constructor(private readonly context: Context) {
     const { state } = context;
-    const column = (sql: string): number[] => state.prepare(sql).raw().all().flat() as number[];
+    const column = (sql: string): number[] => selectRows<[number]>(state, sql).flat();
     this.unread = state.prepare(`SELECT ${COLUMNS} FROM alerts ORDER BY id`).all() as Alert[];
     this.unannounced = new Set(column('SELECT id FROM alerts WHERE NOT announced'));
     this.lastId = column("SELECT seq FROM sqlite_sequence WHERE name = 'alerts'")[0] ?? 0;
@@ -30,8 +30,8 @@ export class AlertStore {
     this.save(() =>
       state.prepare('DELETE FROM seen_statuses WHERE seen_at < ?').run(Date.now() - KEEP_SEEN_MS),
     );
-    const rows = state.prepare('SELECT key, seen FROM seen_statuses').raw().all();
-    for (const [key, seen] of rows as [string, string][]) this.seenByKey.set(key, JSON.parse(seen));
+    const rows = selectRows<[string, string]>(state, 'SELECT key, seen FROM seen_statuses');
+    for (const [key, seen] of rows) this.seenByKey.set(key, JSON.parse(seen));
   }
 
   of(sessionId: string): Alert | undefined {

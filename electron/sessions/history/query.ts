@@ -18,9 +18,9 @@ export class Query {
   private readonly anyTerm: RegExp;
 
   constructor(readonly terms: string[]) {
-    const sources = terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
-    this.patterns = sources.map((source) => new RegExp(source, 'iu'));
-    this.anyTerm = new RegExp(sources.sort((a, b) => b.length - a.length).join('|'), 'giu');
+    const longestFirst = terms.toSorted((a, b) => b.length - a.length);
+    this.patterns = terms.map((term) => new RegExp(RegExp.escape(term), 'iu'));
+    this.anyTerm = new RegExp(longestFirst.map(RegExp.escape).join('|'), 'giu');
   }
 
   static ofWords(text: string): Query {

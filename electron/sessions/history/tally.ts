@@ -2,9 +2,7 @@ import type { Tokens } from '../../../preload/contract/history';
 
 export class Tally<Key> extends Map<Key, Tokens> {
   of(key: Key): Tokens {
-    const tokens = this.get(key) ?? noTokens();
-    this.set(key, tokens);
-    return tokens;
+    return this.getOrInsertComputed(key, noTokens);
   }
 
   largestFirst(): [Key, Tokens][] {

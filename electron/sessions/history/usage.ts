@@ -22,8 +22,7 @@ export function reportUsage(
   for (const [file, own] of spending) {
     const { provider } = file.root;
     const owner = catalog.ownerOf(file)?.summary;
-    const byQuarter = quarters.get(provider) ?? new Tally();
-    quarters.set(provider, byQuarter);
+    const byQuarter = quarters.getOrInsertComputed(provider, () => new Tally());
 
     const spent = noTokens();
     for (const [start, tokens] of own.byQuarter) {

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
-import { Decompress } from 'fzstd';
-import { PerchError } from '../../../preload/contract/errors';
+import { zstdDecompressSync } from 'node:zlib';
+import { hasCode, PerchError } from '../../../preload/contract/errors';
 
 /** A compressed transcript cannot be read from its end, so it is unpacked in memory. */
 const MAX_UNPACKED_BYTES = 1024 ** 3;
@@ -49,15 +49,10 @@ function unpackOnce(path: string, stamp: string): Buffer {
 }
 
 function unpack(path: string): Buffer {
-  const blocks: Uint8Array[] = [];
-  let size = 0;
-  const stream = new Decompress((block) => {
-    size += block.length;
-    if (size > MAX_UNPACKED_BYTES) {
-      throw new PerchError('too_large', `${path} unpacks to more than 1 GiB. Unpack it with zstd.`);
-    }
-    blocks.push(block);
-  });
-  stream.push(readFileSync(path), true);
-  return Buffer.concat(blocks);
+  try {
+    return zstdDecompressSync(readFileSync(path), { maxOutputLength: MAX_UNPACKED_BYTES });
+  } catch (error) {
+    if (!hasCode(error, 'ERR_BUFFER_TOO_LARGE')) throw error;
+    throw new PerchError('too_large', `${path} unpacks to more than 1 GiB. Unpack it with zstd.`);
+  }
 }

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import Database from 'libsql';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 
 /** Raise it whenever the tables change, or what a transcript is read as. The cache is then rebuilt. */
 const VERSION = 6;
@@ -44,12 +44,12 @@ export function deleteDatabase(file: string): void {
 
 /** index.db, which holds nothing that cannot be read again from the transcripts. */
 export class IndexDatabase {
-  private readonly connection: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly connection: DatabaseSync;
+  private readonly statements = new Map<string, StatementSync>();
   private commitTimer: NodeJS.Timeout | undefined;
 
   constructor(file: string) {
-    this.connection = guarded(() => new Database(file, { timeout: 2000 }));
+    this.connection = guarded(() => new DatabaseSync(file, { timeout: 2000 }));
     this.execute(SETTINGS);
 
     const [version] = this.row<[number]>('PRAGMA user_version') ?? [];
@@ -58,11 +58,11 @@ export class IndexDatabase {
   }
 
   rows<Row extends unknown[]>(sql: string, ...values: Value[]): Row[] {
-    return guarded(() => this.prepare(sql, true).all(values) as Row[]);
+    return guarded(() => this.prepare(sql).all(...values) as unknown as Row[]);
   }
 
   row<Row extends unknown[]>(sql: string, ...values: Value[]): Row | undefined {
-    return guarded(() => this.prepare(sql, true).get(values) as Row | undefined);
+    return guarded(() => this.prepare(sql).get(...values) as Row | undefined);
   }
 
   /** Returns the id of the row, if it inserted one. */
@@ -71,7 +71,9 @@ export class IndexDatabase {
       this.execute('BEGIN');
       this.commitTimer = setTimeout(() => this.commit(), COMMIT_AFTER_MS);
     }
-    return guarded(() => Number(this.prepare(sql, false).run(values).lastInsertRowid));
+    // FTS5's own rows, which may be the last inserted, have ids too large for a number.
+    const run = () => this.prepare(sql, { readBigInts: true }).run(...values);
+    return Number(guarded(run).lastInsertRowid);
   }
 
   commit(): void {
@@ -86,14 +88,10 @@ export class IndexDatabase {
     guarded(() => this.connection.exec(sql));
   }
 
-  private prepare(sql: string, givesRows: boolean): Database.Statement {
-    let statement = this.statements.get(sql);
-    if (!statement) {
-      statement = this.connection.prepare(sql);
-      if (givesRows) statement.raw();
-      this.statements.set(sql, statement);
-    }
-    return statement;
+  private prepare(sql: string, options = {}): StatementSync {
+    return this.statements.getOrInsertComputed(sql, () =>
+      this.connection.prepare(sql, { returnArrays: true, ...options }),
+    );
   }
 }
 

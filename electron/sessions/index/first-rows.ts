@@ -15,12 +15,9 @@ export function loadFirstRows(paths: Paths): TranscriptSummary[] {
 }
 
 export function saveFirstRows(paths: Paths, summaries: Iterable<TranscriptSummary>): void {
-  const byDirectory = new Map<string, TranscriptSummary[]>();
-  for (const summary of [...summaries].sort((a, b) => b.updatedAt - a.updatedAt)) {
-    const group = byDirectory.get(summary.cwd) ?? [];
-    if (group.length < ROWS_PER_DIRECTORY) byDirectory.set(summary.cwd, [...group, summary]);
-  }
-  const rows = [...byDirectory.values()].slice(0, DIRECTORIES).flat();
+  const newestFirst = [...summaries].sort((a, b) => b.updatedAt - a.updatedAt);
+  const groups = [...Map.groupBy(newestFirst, ({ cwd }) => cwd).values()];
+  const rows = groups.slice(0, DIRECTORIES).flatMap((group) => group.slice(0, ROWS_PER_DIRECTORY));
   writeOwnFile(fileOf(paths), JSON.stringify({ version: install.version, rows }));
 }
 

@@ -36,8 +36,7 @@ export class Library {
   private readonly store: FileStore;
   private readonly discovery: Discovery;
   private readonly indexer: Indexer;
-  private readonly discovered: Promise<void>;
-  private markDiscovered = (): void => {};
+  private readonly discovered = Promise.withResolvers<void>();
 
   constructor(
     private readonly database: IndexDatabase,
@@ -50,9 +49,6 @@ export class Library {
     this.store = new FileStore(database);
     this.discovery = new Discovery(this.store, log);
     this.indexer = new Indexer(database, this.store, log);
-    this.discovered = new Promise((resolve) => {
-      this.markDiscovered = resolve;
-    });
 
     this.discovery.updated.listen((file) => {
       this.catalog.update(file);
@@ -77,11 +73,11 @@ export class Library {
     if (!isDeepStrictEqual(roots, this.store.loadRoots())) this.store.saveRoots(roots);
     this.discovery.forgetTheRest();
     this.indexer.start();
-    this.markDiscovered();
+    this.discovered.resolve();
   }
 
   async catchUp(sweeps: boolean): Promise<void> {
-    await this.discovered;
+    await this.discovered.promise;
     if (sweeps) this.discovery.sweep();
     // Lets in the changes that the system has reported already.
     await nextTurn();
@@ -146,7 +142,7 @@ export class Library {
   private async freshenIndex(waits: boolean): Promise<boolean> {
     if (this.indexer.isBuilding && !waits) return false;
 
-    await this.discovered;
+    await this.discovered.promise;
     await this.indexer.finish();
     if (this.indexer.isClosed()) {
       throw new PerchError('closing', 'Perch closed before it had read everything. Try again.');

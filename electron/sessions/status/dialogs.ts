@@ -11,9 +11,8 @@ export function readScreen(terminal: LabelledTerminal): ScreenReading {
   const { screen, label, exitCode } = terminal;
   if (!screen || label.provider === 'shell' || exitCode !== null) return NOTHING;
 
-  const reading = readings.get(terminal) ?? AGENTS[label.provider].readScreen(screen);
-  readings.set(terminal, reading);
-  return reading;
+  const agent = AGENTS[label.provider];
+  return readings.getOrInsertComputed(terminal, () => agent.readScreen(screen));
 }
 
 /** Names one showing of one dialog. It stays the same when the cursor moves or the text rewraps. */

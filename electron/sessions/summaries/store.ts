@@ -1,4 +1,4 @@
-import type { StateDatabase } from '../../core/state';
+import { type StateDatabase, selectRows } from '../../core/state';
 
 export interface StoredSummary {
   text?: string;
@@ -17,8 +17,8 @@ export class SummaryStore {
     private readonly state: StateDatabase,
     private readonly searchable: Map<string, string>,
   ) {
-    const rows = state.prepare('SELECT session_id, summary FROM summaries').raw().all();
-    for (const [id, json] of rows as [string, string][]) this.remember(id, JSON.parse(json));
+    const rows = selectRows<[string, string]>(state, 'SELECT session_id, summary FROM summaries');
+    for (const [id, json] of rows) this.remember(id, JSON.parse(json));
   }
 
   get(id: string): StoredSummary {
