@@ -78,7 +78,8 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
 
   const direct = await open(EVERYTHING);
   for (const [who, words] of Object.entries(bridges)) {
-    const { client, echo } = await open(words);
+    // The first may start a core or a daemon, and the targets are for when that is up.
+    await toFirstList(words);
     const start = await sideBySide(who === 'Perch' ? 15 : 5, {
       own: () => toFirstList(words),
       floor: emptyStart,
@@ -86,7 +87,8 @@ async function besidePeers(bench: Bench, perch: Perch, outside: Outside): Promis
     const floor = { name: 'empty start', value: start.floor };
     report('Start to first tools/list', who, { unit: 'ms', measured: start.own, floor, target: 2 });
 
-    const script = spawn(words[0], [idle], options);
+    const { client, echo } = await open(words);
+    const script = spawn(NODE, [idle], options);
     await once(script.stdout, 'data');
     const measured = residentMib(client.child.pid) - residentMib(script.pid);
     script.kill();
