@@ -9,6 +9,9 @@ import { makePrivateFolder, type Paths } from '../core/paths';
 /** Windows cannot replace a program that is running, so its installer ends whatever runs the app's. */
 const needsOwnRuntime = process.platform === 'win32' && install.isPackaged;
 
+/** V8 would let its space for new objects grow to several times this, and the daemon runs all day. */
+const HEAP_LIMIT = '--max-semi-space-size=16';
+
 /** Names the daemon's code, so that a rebuild which leaves it alone does not outdate a running one. */
 export function daemonBuild(): string {
   return createHash('sha256')
@@ -22,12 +25,12 @@ export function daemonBuild(): string {
  * Copies the daemon out of the install, which may be moved or replaced while it runs, and returns the
  * command that starts it. Call it only when no daemon is running: it deletes the other copies.
  */
-export function copyDaemon(paths: Paths): [string, string] {
+export function copyDaemon(paths: Paths): [string, ...string[]] {
   const folder = join(paths.daemons, daemonBuild());
   const script = join(folder, 'daemon.cjs');
   const runtime = needsOwnRuntime ? join(folder, 'perch-daemon.exe') : process.execPath;
   const isSound = readIfPresent(script) === readIfPresent(install.script('daemon'));
-  if (isSound && fs.existsSync(runtime)) return [runtime, script];
+  if (isSound && fs.existsSync(runtime)) return [runtime, HEAP_LIMIT, script];
 
   fs.rmSync(paths.daemons, { recursive: true, force: true });
   for (const part of ['package.json', 'lib', `prebuilds/${process.platform}-${process.arch}`]) {
@@ -37,7 +40,7 @@ export function copyDaemon(paths: Paths): [string, string] {
   // Last, and by rename, so that its presence means that the copy is whole.
   copy(install.script('daemon'), `${script}.part`);
   fs.renameSync(`${script}.part`, script);
-  return [runtime, script];
+  return [runtime, HEAP_LIMIT, script];
 }
 
 /** As Node, Electron needs only its libraries, its Unicode data and V8's snapshots. */

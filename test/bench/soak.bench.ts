@@ -1,4 +1,4 @@
-// A day's use, over and over, in one core and one daemon. `--long` makes it ten times as many rounds.
+// A day's use, over and over, in one core and one daemon. `--long` makes more rounds of it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { poll } from '../../electron/core/poll';
@@ -10,11 +10,13 @@ import { TestTerminal } from '../support/terminal';
 import { claude, jsonl } from '../support/transcripts';
 import { type Bench, median } from './harness';
 
-const ROUNDS = 100;
+/** V8 takes over a hundred to settle on a size for its heap. */
+const ROUNDS = 400;
+const LONG_ROUNDS = 1000;
 const SESSION = '5d0c1f2e-7b3a-4c58-9e61-0a4f8d2b6c37';
 
 export default async function soak(bench: Bench): Promise<void> {
-  const rounds = bench.flags.includes('--long') ? 10 * ROUNDS : ROUNDS;
+  const rounds = bench.flags.includes('--long') ? LONG_ROUNDS : ROUNDS;
   const perch = new Perch();
   configure(perch, { workbench: true, servers: { test: local(TEST_SERVER) } });
   const transcript = perch.write(claude.path(SESSION), jsonl(claude.prompt('Begin')));
