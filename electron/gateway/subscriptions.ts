@@ -42,11 +42,10 @@ export class Subscriptions {
   }
 
   private count(upstream: Upstream, uri: string, change: number): void {
-    const counts = this.watchers.get(upstream) ?? new Map<string, number>();
+    const counts = this.watchers.getOrInsertComputed(upstream, () => new Map());
     const count = (counts.get(uri) ?? 0) + change;
     if (count > 0) counts.set(uri, count);
     else counts.delete(uri);
-    this.watchers.set(upstream, counts);
   }
 
   /** Where nobody waits. A server that refuses merely goes unwatched. */

@@ -88,7 +88,7 @@ export class IndexDatabase {
     guarded(() => this.connection.exec(sql));
   }
 
-  private prepare(sql: string, options = {}): StatementSync {
+  private prepare(sql: string, options: { readBigInts?: boolean } = {}): StatementSync {
     return this.statements.getOrInsertComputed(sql, () =>
       this.connection.prepare(sql, { returnArrays: true, ...options }),
     );
